@@ -1,0 +1,8 @@
+"""The error that users are meant to read."""
+
+
+class Problem(ValueError):
+    """Something the user can put right. The message names the cause and, if there is one, the cure.
+
+    The command line prints it without a traceback.
+    """
