@@ -1,0 +1,1 @@
+"""Code that tests and benchmarks share. It does not import pytest."""
