@@ -1,0 +1,65 @@
+// The frames that the page holds, and its requests to the kernel for more.
+
+const MOST_CHARACTERS = 12e6;
+const MOST_FRAMES = 600;
+const ASK_AGAIN_MS = 3000;
+
+const weigh = (frame) => Object.values(frame.layers).reduce((sum, svg) => sum + svg.length, 500);
+
+function frameStore(channel, onArrival) {
+  const kept = new Map(); // The least recently used comes first.
+  const asker = Math.random().toString(36);
+  let characters = 0;
+  let seen = null;
+  let asked = [];
+  let unansweredSince = null;
+
+  function put(key, frame) {
+    drop(key);
+    kept.set(key, frame);
+    characters += weigh(frame);
+    while (kept.size > 1 && (characters > MOST_CHARACTERS || kept.size > MOST_FRAMES)) {
+      drop(kept.keys().next().value);
+    }
+  }
+
+  function drop(key) {
+    if (kept.has(key)) characters -= weigh(kept.get(key));
+    kept.delete(key);
+  }
+
+  channel.on("msg:custom", (frame) => {
+    seen = frame.serial;
+    unansweredSince = null;
+    asked = asked.filter((key) => key !== frame.key);
+    put(frame.key, frame);
+    onArrival(frame.key);
+  });
+
+  return {
+    put,
+    get: (key) => kept.get(key),
+    /** Half of what fits, so that looking ahead never evicts what it has just fetched. */
+    room: () => Math.min(MOST_FRAMES, (MOST_CHARACTERS * kept.size) / characters) / 2,
+    /** Ask for those of `keys` that are missing, in place of whatever was asked for before. */
+    want(keys, urgent) {
+      for (const key of keys.toReversed()) if (kept.has(key)) put(key, kept.get(key));
+      const missing = keys.filter((key) => !kept.has(key));
+      const overdue = unansweredSince !== null && Date.now() - unansweredSince > ASK_AGAIN_MS;
+      if (!overdue) {
+        // One request at a time, so that they do not pile up behind a busy kernel.
+        if (unansweredSince !== null && missing.length) return;
+        const soon = asked.slice(0, urgent ? 1 : 16);
+        const coming = missing.slice(0, urgent ? 1 : 4).every((key) => soon.includes(key));
+        if (missing.length ? coming : !asked.length) return;
+      }
+      asked = missing;
+      unansweredSince = missing.length ? Date.now() : null;
+      try {
+        channel.send({ asker, keys: missing, urgent, seen: overdue ? null : seen });
+      } catch {
+        // The kernel is gone, and the picture says so.
+      }
+    },
+  };
+}
