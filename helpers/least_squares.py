@@ -1,0 +1,73 @@
+"""Lines and planes by least squares (lessons 0 and 1)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers import inputs
+from helpers.basis import ridge_solution
+from helpers.inputs import Matrix, Vector
+from helpers.scaling import mean_and_spread, original_units
+
+
+def predict(X: Matrix, w: Vector, b: float) -> Vector:
+    """ŷ for each row of X: its features times the weights, plus the bias."""
+    return X @ w + b
+
+
+def line_of_best_fit(x: Vector, y: Vector) -> tuple[float, float]:
+    """The slope w and the bias b with the least sum of squared residuals."""
+    x_centred, y_centred = x - x.mean(), y - y.mean()
+    w = np.sum(x_centred * y_centred) / np.sum(x_centred**2)
+    return float(w), float(y.mean() - w * x.mean())
+
+
+def with_ones(X: Matrix) -> Matrix:
+    """X with a last column of ones, whose weight plays the part of the bias."""
+    return np.column_stack([X, np.ones(len(X))])
+
+
+def normal_equation(X: Matrix, y: Vector) -> tuple[Vector, float]:
+    """The best w and b, from AᵀAθ = Aᵀy, where A is X with a column of ones and θ is (w, b)."""
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta[:-1], theta[-1]
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    """ŷ = Xw + b."""
+
+    w: Vector
+    b: float
+    columns: tuple = field(default=(), repr=False)
+
+    def predict(self, X: ArrayLike) -> Vector:
+        return predict(inputs.as_new_points(X, len(self.w), self.columns), self.w, self.b)
+
+
+def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
+    """The slope and the bias, (w, b), of the least squares line."""
+    x, y = inputs.as_vector(x, "x"), inputs.as_vector(y)
+    inputs.check_lengths(x=x, y=y)
+    if x.min() == x.max():
+        raise ValueError(f"All x are equal to {x[0]:g}, so a slope needs more distinct values.")
+    return line_of_best_fit(x, y)
+
+
+def fit_linear(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LinearModel:
+    """The model with the least Σ(y − ŷ)² + λ‖w‖². The bias is not penalised.
+
+    Where columns repeat one another many models tie, and the columns share the weight.
+    """
+    columns = inputs.column_names(X)
+    X, y = inputs.as_data(X, y)
+    inputs.check_not_negative(lam, "lam")
+    # Centring takes the bias out of the problem. Scaling keeps a column in small units, or with
+    # a heavy penalty, from being lost in the rounding of the others.
+    mean, spread = mean_and_spread(X)
+    scale = np.sqrt(spread**2 + lam / len(y))
+    w = ridge_solution((X - mean) / scale, y - y.mean(), lam / scale**2)
+    w, b = original_units(w, y.mean(), mean, scale)
+    return LinearModel(w, float(b), columns)

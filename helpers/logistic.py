@@ -1,0 +1,147 @@
+"""Logistic regression and cross-entropy (lesson 3). In the steps, y holds 0 and 1."""
+
+import warnings
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers import inputs
+from helpers.inputs import Indices, Labels, Matrix, Vector
+from helpers.least_squares import predict, with_ones
+from helpers.scaling import mean_and_spread, original_units
+
+
+def sigmoid(z: ArrayLike) -> Vector:
+    """1 / (1 + e⁻ᶻ), written as eᶻ / (1 + eᶻ) for negative z so that nothing overflows."""
+    z = np.asarray(z, dtype=float)
+    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+
+
+def classify(p: Vector, threshold: float) -> Indices:
+    """1 where the probability reaches the threshold, and 0 elsewhere."""
+    return np.where(p >= threshold, 1, 0)
+
+
+def log_loss(p: Vector, y: Vector) -> float:
+    """Cross-entropy: the mean of −log(the probability that was given to the true class)."""
+    return float(np.mean(-np.log(np.where(y == 1, p, 1 - p))))
+
+
+def log_loss_from_scores(z: Vector, y: Vector) -> float:
+    """Cross-entropy from the scores: log(1 + e⁻ᶻ) where y is 1, and log(1 + eᶻ) where y is 0."""
+    return float(np.mean(np.logaddexp(0, np.where(y == 1, -z, z))))
+
+
+def cross_entropy_gradient(X: Matrix, y: Vector, w: Vector, b: float) -> tuple[Vector, float]:
+    """Slope of the mean cross-entropy along w, and along b."""
+    residual = y - sigmoid(predict(X, w, b))
+    return -(X.T @ residual) / len(y), -residual.sum() / len(y)
+
+
+def logistic_descent(
+    X: Matrix, y: Vector, learning_rate: float, steps: int, lam: float
+) -> tuple[Vector, float, Vector]:
+    """Descend from zero. Gives w, b, and the penalised loss at the start and after each step."""
+    n, d = X.shape
+    w, b = np.zeros(d), 0.0
+    losses = [log_loss_from_scores(predict(X, w, b), y)]
+    for _ in range(steps):
+        slope_w, slope_b = cross_entropy_gradient(X, y, w, b)
+        w = w - learning_rate * (slope_w + 2 * lam * w / n)
+        b = b - learning_rate * slope_b
+        losses.append(log_loss_from_scores(predict(X, w, b), y) + lam * (w @ w) / n)
+    return w, b, np.array(losses)
+
+
+def newton(A: Matrix, y: Vector, lam: Vector) -> tuple[Vector, bool]:
+    """The θ with the least summed cross-entropy of Aθ plus Σλⱼθⱼ², and whether one exists.
+
+    Newton's method is descent with the curvature in place of a learning rate: each step goes to
+    the bottom of the bowl that matches the loss's slope and curvature where it stands.
+    """
+
+    def objective(theta: Vector) -> float:
+        return len(y) * log_loss_from_scores(A @ theta, y) + float(lam @ theta**2)
+
+    theta, side = np.zeros(A.shape[1]), 2 * y - 1
+    loss = objective(theta)
+    for _ in range(200):
+        z = A @ theta
+        if not lam.any() and np.all(side * z > 0):
+            return theta, False  # every point is on its own side, so 2θ would be better still
+        p = sigmoid(z)
+        gradient = A.T @ (p - y) + 2 * lam * theta
+        hessian = (A.T * (p * (1 - p))) @ A + 2 * np.diag(lam)
+        step = -np.linalg.lstsq(hessian, gradient, rcond=1e-14)[0]
+        if -gradient @ step < 1e-12 * loss:  # next to nothing is left to gain
+            break
+        while (lower := objective(theta + step)) > loss:  # far from the bottom, it can overshoot
+            step = step / 2
+        theta, loss = theta + step, lower
+    # If the last step helps some points and harms none, it could be repeated for ever.
+    gain = side * (A @ step)
+    endless = not lam.any() and gain.max() > 0.1 and gain.min() > -1e-9 * gain.max()
+    return theta + step, not endless
+
+
+@dataclass(frozen=True)
+class LogisticModel:
+    """P(classes[1] | x) = sigmoid(w·x + b)."""
+
+    w: Vector
+    b: float
+    classes: Labels
+    columns: tuple = field(default=(), repr=False)
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """A row for each point, and a column for each of `classes`."""
+        z = predict(inputs.as_new_points(X, len(self.w), self.columns), self.w, self.b)
+        return np.column_stack([sigmoid(-z), sigmoid(z)])
+
+    def predict(self, X: ArrayLike, *, threshold: float = 0.5) -> Labels:
+        """The second class where its probability reaches the threshold, otherwise the first."""
+        if not 0 <= threshold <= 1:
+            raise ValueError(f"threshold must be between 0 and 1, not {threshold!r}.")
+        return self.classes[classify(self.predict_proba(X)[:, 1], threshold)]
+
+
+def cross_entropy(p: ArrayLike, y: ArrayLike) -> float:
+    """The mean cross-entropy of the probabilities p. It is infinite if one is sure and wrong."""
+    p, y = inputs.as_vector(p, "p"), inputs.as_zeros_and_ones(y)
+    inputs.check_lengths(p=p, y=y)
+    if p.min() < 0 or p.max() > 1:
+        raise ValueError("p must lie between 0 and 1. For scores, use cross_entropy_from_scores.")
+    with np.errstate(divide="ignore"):
+        return log_loss(p, y)
+
+
+def cross_entropy_from_scores(z: ArrayLike, y: ArrayLike) -> float:
+    """The mean cross-entropy of sigmoid(z), exact however large the scores z are."""
+    z, y = inputs.as_vector(z, "z"), inputs.as_zeros_and_ones(y)
+    inputs.check_lengths(z=z, y=y)
+    return log_loss_from_scores(z, y)
+
+
+def fit_logistic(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LogisticModel:
+    """The model with the least summed cross-entropy plus λ‖w‖². The bias is not penalised.
+
+    If λ is 0 and the classes are separable, it warns and gives one model that separates them.
+    """
+    columns = inputs.column_names(X)
+    classes, places = inputs.as_classes(y)
+    if len(classes) > 2:
+        raise ValueError(f"y has {len(classes)} classes, not two. fit_gaussians takes any number.")
+    X, y = inputs.as_data(X, places)
+    inputs.check_not_negative(lam, "lam")
+    mean, spread = mean_and_spread(X)
+    scale = np.sqrt(spread**2 + lam / len(y))  # as in fit_linear
+    theta, has_optimum = newton(with_ones((X - mean) / scale), y, np.append(lam / scale**2, 0))
+    if not has_optimum:
+        warnings.warn(
+            "The classes are separable, so no finite optimum exists: larger weights always lower "
+            "the loss. Set lam above 0 to get one.",
+            stacklevel=2,
+        )
+    w, b = original_units(theta[:-1], theta[-1], mean, scale)
+    return LogisticModel(w, float(b), classes, columns)
