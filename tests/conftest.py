@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 from firstfit.browser import HOW_TO_GET_ONE, find_browser
 from tests.harness.browser import chromium
 
+# Notebooks under tests/ are data for tests. Only the lessons are for nbval.
+collect_ignore_glob = ["*.ipynb"]
+
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
     "repeatable",
