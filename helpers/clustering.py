@@ -20,13 +20,13 @@ def assign(X: Matrix, centroids: Matrix) -> Indices:
 
 def update(X: Matrix, labels: Indices, k: int) -> Matrix:
     """The mean of each cluster's points."""
-    members = labels == np.arange(k)[:, None]  # k × n: is point i in cluster j?
-    return members @ X / members.sum(axis=1, keepdims=True)
+    members = np.eye(k).take(labels, axis=0)  # n × k: 1 where point i is in cluster j, else 0
+    return members.T @ X / np.bincount(labels, minlength=k)[:, None]
 
 
 def wcss(X: Matrix, centroids: Matrix, labels: Indices) -> float:
     """The sum of the squared distances from the points to their own centroids."""
-    return float(np.sum((X - centroids[labels]) ** 2))
+    return float(((X - centroids.take(labels, axis=0)) ** 2).sum())
 
 
 def lloyd(X: Matrix, centroids: Matrix) -> tuple[Matrix, Indices]:
@@ -41,8 +41,8 @@ def lloyd(X: Matrix, centroids: Matrix) -> tuple[Matrix, Indices]:
 
 def fill_empty_clusters(X: Matrix, centroids: Matrix, labels: Indices) -> Indices:
     """Give each empty cluster the point farthest from its centroid, of those that are not alone."""
-    labels = labels.copy()
-    while not (sizes := np.bincount(labels, minlength=len(centroids))).all():
+    while 0 in (sizes := np.bincount(labels, minlength=len(centroids))).tolist():
+        labels = labels.copy()
         squared = np.sum((X - centroids[labels]) ** 2, axis=1)
         labels[np.where(sizes[labels] > 1, squared, -1).argmax()] = sizes.argmin()
     return labels
@@ -58,10 +58,10 @@ def plus_plus_start(X: Matrix, k: int, rng: Generator) -> Matrix:
     nearest centroid so far. Each time, draw a few and keep the one that lowers the WCSS most."""
     rows = [rng.integers(len(X))]
     nearest = squared_distances(X, X[rows])[:, 0]
-    for _ in range(k - 1):
-        running = nearest.cumsum()
-        drawn = running.searchsorted(running[-1] * (1 - rng.random(2 + int(np.log(k)))))
-        outcomes = np.minimum(nearest, squared_distances(X, X[drawn]).T)
+    for tickets in 1 - rng.random((k - 1, 2 + int(np.log(k)))):
+        running = nearest.cumsum()  # each point owns a stretch of this line, D² long
+        drawn = running.searchsorted(tickets * running[-1])
+        outcomes = np.minimum(nearest, squared_distances(X, X.take(drawn, axis=0)).T)
         best = outcomes.sum(axis=1).argmin()
         rows.append(drawn[best])
         nearest = outcomes[best]
@@ -130,12 +130,17 @@ def kmeans(
         starts = [STARTS[init](X, k, rng) for _ in range(restarts)]
     else:
         raise ValueError(f"init must be one of {list(STARTS)}, or the centroids, not {init!r}.")
-    best = min((_moves(X, start) for start in starts), key=lambda moves: wcss(X, *moves[-1][1:]))
+    # A poor run can creep on for hundreds of rounds. So runs are judged once all but a few points
+    # in a thousand have settled, and only the best goes on to the end.
+    trials = (_moves(X, start, unsettled=3 * (len(X) // 1000)) for start in starts)
+    best = min(trials, key=lambda moves: wcss(X, *moves[-1][1:]))
+    if not np.array_equal(best[-1][2], best[-2][2]):
+        best += _moves(X, best[-1][1], unsettled=0)[1:]
     history = tuple(Stage(*move, wcss(X, *move[1:])) for move in best)
     return Clustering(history[-1].centroids, history[-1].labels, history[-1].wcss, history)
 
 
-def _moves(X: Matrix, centroids: Matrix) -> list[tuple[str, Matrix, Indices]]:
+def _moves(X: Matrix, centroids: Matrix, unsettled: int) -> list[tuple[str, Matrix, Indices]]:
     """The loop of `lloyd`, keeping every move and leaving no cluster empty."""
     labels = assign(X, centroids)
     moves = [("assign", centroids, labels)]
@@ -144,6 +149,6 @@ def _moves(X: Matrix, centroids: Matrix) -> list[tuple[str, Matrix, Indices]]:
         centroids = update(X, previous, len(centroids))
         labels = assign(X, centroids)
         moves += [("update", centroids, previous), ("assign", centroids, labels)]
-        if (labels == previous).all():
+        if np.count_nonzero(labels != previous) <= unsettled:
             break
     return moves

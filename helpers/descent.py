@@ -13,7 +13,7 @@ from helpers.least_squares import predict, with_ones
 from helpers.logistic import cross_entropy_gradient, log_loss_from_scores
 from helpers.scores import mse
 
-RUNAWAY = 1e12  # a run stops once its loss is this many times the loss at its start
+RUNAWAY = 1e12  # a run stops once its loss is this many times the loss at its start, and at zero
 
 
 def mse_gradient(X: Matrix, y: Vector, w: Vector, b: float) -> tuple[Vector, float]:
@@ -34,7 +34,8 @@ def gradient_descent(
     X: Matrix, y: Vector, learning_rate: float, steps: int
 ) -> tuple[Vector, float, Vector]:
     """Descend from zero. Gives w, b, and the loss at the start and after each step."""
-    w, b = np.zeros(X.shape[1]), 0.0
+    w: Vector = np.zeros(X.shape[1])
+    b = 0.0
     losses = [mse(y, predict(X, w, b))]
     for _ in range(steps):
         w, b = descent_step(X, y, w, b, learning_rate)
@@ -114,6 +115,7 @@ def descend(
         return mean_loss(y, predict(X, w, b)) + (lam / n * (w @ w) if lam else 0)
 
     weights, biases, losses = [w], [b], [objective(w, b)]
+    usual = max(losses[0], objective(np.zeros(d), 0))
     status, one_pass = "out of steps", len(range(0, n, batch_size))
     with np.errstate(over="ignore", invalid="ignore"):  # divergence is a result, not an accident
         for X_batch, y_batch in islice(_batches(X, y, batch_size, seed), max_steps):
@@ -126,25 +128,25 @@ def descend(
                 weights.append(w)
                 biases.append(b)
                 losses.append(latest)
-            if not latest <= RUNAWAY * losses[0] or not latest < np.inf:
+            if not latest / RUNAWAY <= usual:  # "not <=" is true of NaN too
                 status = "diverged"
                 break
             if len(losses) > one_pass and abs(latest - losses[-1 - one_pass]) < tol:
                 status = "converged"
                 break
-    # Just above the stable rate the loss grows too slowly to run away, but it is on its way.
-    moving = len(losses) > 1 and losses[-1] != losses[-2]
-    if loss == "mse" and moving and learning_rate * _steepest_curvature(X, lam) > 2:
+    # A rate that is only just too large, or a short run, ends before the loss has run away.
+    if loss == "cross_entropy":
+        unstable = learning_rate * lam / n > 1  # only the penalty's slope can grow without bound
+    elif batch_size >= n:
+        A = with_ones(X)
+        hessian = 2 / n * (A.T @ A + lam * np.diag([1] * d + [0]))
+        unstable = learning_rate * float(np.linalg.eigvalsh(hessian)[-1]) > 2
+    else:
+        unstable = losses[-1] > 100 * usual  # batches have no exact limit
+    if unstable and losses[-1] != losses[0]:
         status = "diverged"
     path = np.column_stack([weights, biases])
     return Run(path[-1, :-1].copy(), float(biases[-1]), status, np.array(losses), path)
-
-
-def _steepest_curvature(X: Matrix, lam: float) -> float:
-    # The penalty curves the loss as d more rows √λ·I would, with no share in the bias.
-    n, d = X.shape
-    A = np.vstack([with_ones(X), np.sqrt(lam) * np.eye(d if lam else 0, d + 1)])
-    return float(2 / n * np.linalg.norm(A, 2) ** 2)
 
 
 def _batches(X: Matrix, y: Vector, batch_size: int, seed: int) -> Iterator[tuple[Matrix, Vector]]:

@@ -10,9 +10,11 @@ BLOCK = 200_000  # distances held at once, so that memory grows with n and not w
 
 def squared_distances(X: Matrix, centres: Matrix) -> Matrix:
     """‖x − c‖², with a row for each point x and a column for each centre c."""
-    total = np.zeros((len(centres), len(X)))
-    for j in range(X.shape[1]):
-        total += (X[:, j] - centres[:, j, None]) ** 2
+    total = (X[:, 0] - centres[:, 0, None]) ** 2
+    for j in range(1, X.shape[1]):  # a feature at a time, so no n × k × d array is needed
+        gap = X[:, j] - centres[:, j, None]
+        gap *= gap
+        total += gap
     return total.T
 
 

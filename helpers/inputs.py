@@ -22,14 +22,15 @@ def as_numbers(values: ArrayLike, name: str) -> Matrix:
     try:
         # "F" stores each column in one piece, which makes sums down a column quick.
         numbers = np.asarray(array, dtype=float, order="F")
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         numbers = np.reshape([_number_or_nan(value) for value in array.flat], array.shape)
     if not -LARGEST < numbers.min() <= numbers.max() < LARGEST:
         place = tuple(np.argwhere(~(np.abs(numbers) < LARGEST))[0])
-        found = f"{name} has '{array[place]}' in row {place[0]} (counting from 0)"
+        where = f"row {place[0]}" + (f", column {place[1]}" if array.ndim == 2 else "")
+        found = f"{name} has '{array[place]}' in {where} (counting from 0)"
         if np.isfinite(numbers[place]):
             raise ValueError(f"{found}, which is too large to square. Use larger units.")
-        raise ValueError(f"{found}: missing, infinite or not a number. Mend or drop that row.")
+        raise ValueError(f"{found}: missing, infinite or not a number. Mend it or drop it.")
     return numbers
 
 
@@ -51,7 +52,7 @@ def as_labels(y: ArrayLike, name: str = "y") -> Labels:
     labels = _flat(_as_array(y, name), name)
     if labels.dtype.kind in "OU" and not (isinstance(y, np.ndarray) and y.dtype.kind == "U"):
         # Look at the values as given: NumPy turns a NaN among words into the word "nan".
-        given = np.asarray(y, dtype=object).ravel().tolist()
+        given = (labels if labels.dtype == object else np.array(y, dtype=object)).ravel().tolist()
         kind = str if isinstance(given[0], str) else (Real, np.bool_)
         for row, label in enumerate(given):
             if not isinstance(label, kind):
@@ -154,5 +155,5 @@ def _flat(array: NDArray[Any], name: str) -> NDArray[Any]:
 def _number_or_nan(value: Any) -> float:
     try:
         return float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return np.nan

@@ -68,6 +68,12 @@ def fit_linear(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LinearModel:
     # a heavy penalty, from being lost in the rounding of the others.
     mean, spread = mean_and_spread(X)
     scale = np.sqrt(spread**2 + lam / len(y))
-    w = ridge_solution((X - mean) / scale, y - y.mean(), lam / scale**2)
+    Z, y_centred, penalties = (X - mean) / scale, y - y.mean(), lam / scale**2
+    left = Z.T @ Z + np.diag(penalties)
+    eigenvalues = np.linalg.eigvalsh(left)
+    if eigenvalues[0] > 1e-3 * eigenvalues[-1]:  # the quick normal equation loses 3 digits at most
+        w = np.linalg.solve(left, Z.T @ y_centred)
+    else:  # columns nearly repeat others, so even what rounding left of their means would matter
+        w = ridge_solution(Z - Z.mean(axis=0), y_centred, penalties)
     w, b = original_units(w, y.mean(), mean, scale)
     return LinearModel(w, float(b), columns)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from helpers import inputs
 from helpers.inputs import Indices, Labels, Matrix, Vector
 from helpers.least_squares import predict, with_ones
-from helpers.scaling import mean_and_spread, original_units
+from helpers.scaling import ROUNDING
 
 
 def sigmoid(z: ArrayLike) -> Vector:
@@ -73,15 +73,17 @@ def newton(A: Matrix, y: Vector, lam: Vector) -> tuple[Vector, bool]:
         p = sigmoid(z)
         gradient = A.T @ (p - y) + 2 * lam * theta
         hessian = (A.T * (p * (1 - p))) @ A + 2 * np.diag(lam)
-        step = -np.linalg.lstsq(hessian, gradient, rcond=1e-14)[0]
+        # Solve hessian @ step = −gradient, in units that give every column the same curvature.
+        unit = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1))
+        step = -np.linalg.lstsq(hessian / unit / unit[:, None], gradient / unit, 1e-14)[0] / unit
         if -gradient @ step < 1e-12 * loss:  # next to nothing is left to gain
             break
         while (lower := objective(theta + step)) > loss:  # far from the bottom, it can overshoot
             step = step / 2
         theta, loss = theta + step, lower
-    # If the last step helps some points and harms none, it could be repeated for ever.
-    gain = side * (A @ step)
-    endless = not lam.any() and gain.max() > 0.1 and gain.min() > -1e-9 * gain.max()
+    # A last step that still helps points near the boundary, and harms none, could repeat for ever.
+    gain, near = side * (A @ step), np.abs(z) < 100
+    endless = not lam.any() and np.any(gain[near] > 0.1) and gain.min() > -1e-6 * gain.max()
     return theta + step, not endless
 
 
@@ -134,14 +136,16 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LogisticModel
         raise ValueError(f"y has {len(classes)} classes, not two. fit_gaussians takes any number.")
     X, y = inputs.as_data(X, places)
     inputs.check_not_negative(lam, "lam")
-    mean, spread = mean_and_spread(X)
-    scale = np.sqrt(spread**2 + lam / len(y))  # as in fit_linear
-    theta, has_optimum = newton(with_ones((X - mean) / scale), y, np.append(lam / scale**2, 0))
+    # Centre on a middle value, which no outlier can drag away from the other points.
+    middle = np.sort(X, axis=0)[len(X) // 2]
+    centred = X - middle
+    centred[np.abs(centred) <= ROUNDING * np.abs(middle)] = 0  # 0.1 + 0.2 is no different from 0.3
+    theta, has_optimum = newton(with_ones(centred), y, np.append(np.full(len(middle), lam), 0))
     if not has_optimum:
         warnings.warn(
             "The classes are separable, so no finite optimum exists: larger weights always lower "
             "the loss. Set lam above 0 to get one.",
             stacklevel=2,
         )
-    w, b = original_units(theta[:-1], theta[-1], mean, scale)
-    return LogisticModel(w, float(b), classes, columns)
+    w, b = theta[:-1], theta[-1]
+    return LogisticModel(w, float(b - middle @ w), classes, columns)
