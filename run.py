@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 WINDOWS = os.name == "nt"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def holds(stamp: Path, content: bytes) -> bool:
@@ -24,8 +25,8 @@ def holds(stamp: Path, content: bytes) -> bool:
 
 
 def make_environment() -> None:
-    """An environment survives neither a move nor the loss of the Python that made it."""
-    stamp, place = VENV / "made-for", os.fsencode(ROOT)
+    """Start again if the clone has moved, or its Python has changed or gone."""
+    stamp, place = VENV / "made-for", os.fsencode(f"Python {VERSION} in {ROOT}")
     if not holds(stamp, place) or not PYTHON.exists() or subprocess.call([PYTHON, "-Ic", ""]):
         print(f"Making a Python environment in {VENV}", flush=True)
         venv.create(VENV, clear=True, symlinks=not WINDOWS, with_pip=True)
@@ -43,7 +44,8 @@ def install(requirements: str) -> None:
     if subprocess.call([*pip, "--requirement", requirements], cwd=ROOT):
         sys.exit(
             f"\nInstalling {requirements} failed, and pip's reason is above. Check the network "
-            "and the free disk space, then run this again: it carries on from here."
+            "and the free disk space, then run this again: it carries on from here.\n"
+            f"If pip asks for a compiler, use Python 3.11 to 3.14 (this is {VERSION}) or conda."
         )
     # On Windows, Python 3.11 misreads any accent in the file that points it to the clone.
     for pointer in VENV.glob("[Ll]ib/**/site-packages/*firstfit.pth"):
@@ -53,7 +55,7 @@ def install(requirements: str) -> None:
 
 def main(arguments: "list[str]") -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"First Fit needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+        sys.exit(f"First Fit needs Python 3.11 or newer, and this is {VERSION}.")
     make_environment()
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")

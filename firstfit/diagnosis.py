@@ -102,7 +102,7 @@ def server_faults() -> Iterator[str]:
             continue
         if page:
             config, name = json.loads(page[1]), f"The JupyterLab at {server['url']}"
-            home = Path(config["appDir"]).parent.parent.parent  # …/share/jupyter/lab
+            home = Path(re.sub(r".share.jupyter.lab.settings$", "", config["appSettingsDir"]))
             if home.resolve() != Path(sys.prefix).resolve():
                 name += f" (from another environment, {home})"
             yield from _front_end_faults(config, name)

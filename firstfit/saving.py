@@ -45,9 +45,13 @@ def _before_saving(model: Json, **_: Any) -> None:
             show_alt_text(output)
 
 
+def save_demos_as_pictures(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(_before_saving)
+
+
+# Jupyter looks for these two names, because installing puts saving.json among its settings.
+_load_jupyter_server_extension = save_demos_as_pictures
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(_before_saving)
