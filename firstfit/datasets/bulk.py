@@ -84,7 +84,7 @@ def _read_middle(source: Source, text: bytes, ends: Reading) -> pd.DataFrame | N
             # Zero-padded numbers are text only until one of them has a decimal mark.
             alike = _is_trimmed(cells) and not (
                 numerals.numerals_in(ends.grid.shapes[column])
-                and cells.str.contains(mark, regex=False).any()
+                and cells.str.contains("[.,]").any()
             )
         else:
             alike = cells.dtype.kind in "if" and not (cells.abs() >= 1e15).any()
