@@ -75,20 +75,3 @@ def value_of(control: Any, state: Any) -> Any:
         return from_json(state, control)
     kind = type(control.value)  # JSON does not tell 2.0 from 2, nor a tuple from a list.
     return kind(state) if kind in (float, tuple) else state
-
-
-def trial_values(control: Any) -> list[Any]:
-    """The two ends and the middle of a control's range."""
-    if isinstance(control, Points):
-        points = control.value
-        return [points, points[:1], points[:0]] if control.add else [points, points[::-1]]
-    if field(control) == "index":
-        last = len(control.options) - 1
-        return [value_of(control, index) for index in sorted({0, last // 2, last})]
-    if isinstance(control.value, bool):
-        return [False, True]
-    low, high, step = control.min, control.max, control.step
-    values = [low, low + (high - low) / 2 // step * step, high]
-    if isinstance(control, widgets.FloatLogSlider):
-        return [control.base**power for power in values]
-    return [type(control.value)(value) for value in values]

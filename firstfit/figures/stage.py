@@ -46,11 +46,10 @@ class Stage:
         self._lay_out(start)
 
     def play(self, values: Values) -> None:
-        """Draw one frame. If it needs a function that is unfinished, say so in its place."""
+        """Draw one frame. If it needs a function that is unfinished, say so over it."""
         try:
             self._frame(**values)
         except NotImplementedError as error:
-            self.clear()
             notice = f"Finish {_stub_name(error)} and run its cell.\nThen run this cell again."
             self.figure.text(0.5, 0.55, notice, ha="center", va="center", size=13, bbox=_NOTICE)
 

@@ -1,0 +1,113 @@
+"""The panel that shows a demo's data, and the pieces that any panel needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from firstfit.figures import style
+from firstfit.problem import Problem
+from helpers.inputs import Indices, Vector, as_vector, check_lengths
+
+MOST_DRAWN = 600
+
+
+def as_text(name: object) -> str:
+    """A user's name for something, short enough for a figure, and never read as a formula."""
+    text = " ".join(str(name).split())
+    return (text if len(text) <= 40 else text[:39] + "…").replace("$", r"\$")
+
+
+def label_of(values: object, default: str) -> str:
+    """The name of a pandas column. A plain array has none."""
+    names = [getattr(values, "name", None), *getattr(values, "columns", ())]
+    return as_text(next((name for name in names if name is not None), default))
+
+
+def labels_of(X: object, d: int) -> list[str]:
+    """The names of the d columns of X."""
+    if d == 1:
+        return [label_of(X, "x")]
+    return [as_text(name) for name in getattr(X, "columns", (f"feature {j + 1}" for j in range(d)))]
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number for a title: 0.0123, 49.7, 4,202, 1.2e+09, with a true minus sign."""
+    whole = 10 ** (digits - 1) <= abs(value) < 1e8
+    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def span(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
+    """Axis limits that hold all the values."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = margin * (high - low) or abs(low) or 1.0
+    return low - room, high + room
+
+
+def drawn_rows(n: int, most: int = MOST_DRAWN) -> Indices:
+    """The rows to draw: all of them, or a fixed sample of a large table."""
+    return np.sort(np.random.default_rng(0).permutation(n)[:most])
+
+
+def say_sample(ax: Axes, drawn: int, n: int) -> None:
+    if drawn < n:
+        words = f"{drawn:,} of {n:,} points drawn; all are fitted"
+        plate = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
+        ax.text(
+            0.99, 0.01, words, transform=ax.transAxes, ha="right", va="bottom", size=9, bbox=plate
+        )
+
+
+def segments(ax: Axes, x0: Any, y0: Any, x1: Any, y1: Any, **look: Any) -> None:
+    """Many separate strokes as one line with gaps, which is far quicker than `ax.vlines`."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    ax.plot(np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel(), **look)
+
+
+def straight_line(ax: Axes, w: float, b: float, **look: Any) -> None:
+    ends = np.array(ax.get_xlim())
+    ax.plot(ends, w * ends + b, **look)
+
+
+def key(ax: Axes, entries: dict[str, style.Look], **placement: Any) -> None:
+    """A legend for things that the frames draw. Make it in `draw`, so that it is drawn once."""
+    handles = [Line2D([], [], label=name, **look) for name, look in entries.items()]
+    ax.legend(handles=handles, **placement)
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """One feature and a target, as a demo's own copy, with their names."""
+
+    x: Vector
+    y: Vector
+    axes: dict[str, Any]  # For `ax.set`.
+
+    @cached_property
+    def drawn(self) -> Indices:
+        return drawn_rows(len(self.x))
+
+    def frame_axes(self, ax: Axes) -> None:
+        ax.set(**self.axes)
+        say_sample(ax, len(self.drawn), len(self.x))
+
+    def plot(self, ax: Axes, **look: Any) -> None:
+        self.frame_axes(ax)
+        ax.plot(self.x[self.drawn], self.y[self.drawn], **style.DATA | look)
+
+
+def scatter_of(
+    x: ArrayLike, y: ArrayLike, overrides: dict[str, Any], margin: float = 0.06
+) -> Scatter:
+    """Check and copy a demo's x and y."""
+    axes: dict[str, Any] = {"xlabel": label_of(x, "x"), "ylabel": label_of(y, "y")}
+    x, y = as_vector(x, "x").copy(), as_vector(y).copy()
+    check_lengths(x=x, y=y)
+    for name, values in (("x", x), ("y", y)):
+        if values.min() == values.max():
+            raise Problem(f"Every {name} is {values[0]:g}. This demo needs values that differ.")
+    return Scatter(x, y, axes | {"xlim": span(x, margin), "ylim": span(y, margin)} | overrides)
