@@ -1,0 +1,134 @@
+"""Turns what a notebook's answers returned into points and feedback."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+
+from firstfit.checking import Outcome
+from firstfit.grading.declarations import Question
+from firstfit.grading.libraries import refusal
+from firstfit.grading.master import Master
+from firstfit.grading.notebook import Notebook
+from firstfit.grading.runner.process import Launcher
+from firstfit.grading.runner.replay import Job, Run, run_notebook
+from firstfit.problem import Problem
+
+NOT_ATTEMPTED = "Not attempted."
+
+
+@dataclass(frozen=True)
+class Mark:
+    points: float
+    reason: str = ""  # empty for a right answer
+    example: str = ""
+    kind: str = ""  # what the class report counts it under
+    flag: str = ""  # why the instructor might want to look
+
+
+@dataclass(frozen=True)
+class Marked:
+    marks: dict[str, Mark]
+    troubles: list[str]  # what went wrong outside the answers
+
+
+class Marker:
+    """Marks notebooks against one master."""
+
+    def __init__(self, master: Master) -> None:
+        self.master = master
+        cases = {q.name: [_pickled(case, master) for case in q.key.cases] for q in master.questions}
+        settings = master.settings
+        self.job = Job(master.blank.code, cases, list(settings.allow), settings.seconds)
+
+    def mark(
+        self,
+        launcher: Launcher,
+        notebook: Notebook,
+        files: Mapping[str, bytes] = {},
+        alone: bool = True,
+    ) -> Marked:
+        run = run_notebook(launcher, self.job, notebook, files, alone)
+        marks = {q.name: _mark(q, run, notebook) for q in self.master.questions}
+        faults = [f"Cell {number} has a {fault}." for number, fault in run.faults.items()]
+        return Marked(marks, [*filter(None, [run.failure]), *faults, *run.troubles.values()][:20])
+
+    def prove(self, launcher: Launcher) -> None:
+        """Refuse to go on unless the master's own solutions earn every point in a child."""
+        marked = self.mark(launcher, self.master.solved)
+        for name, mark in marked.marks.items():
+            if mark.reason:
+                details = " ".join([mark.reason, mark.example, *marked.troubles]).strip()
+                raise Problem(
+                    f"{self.master.path.name}: without the `grading` cells, the solution of "
+                    f"{name} does not earn its points. A student would be told: {details}"
+                )
+
+
+def score(question: Question, outcomes: list[Outcome]) -> Mark:
+    """The hidden cases share the points. An example earns nothing, and costs a share if wrong."""
+    verdict, shown = question.key.judge(outcomes), question.examples
+    if verdict.passed:
+        return Mark(question.points)
+    if all(outcome.error.startswith("NotImplementedError") for outcome in outcomes):
+        reason = "Your function still reaches `raise NotImplementedError`."
+        return Mark(0, reason, kind=NOT_ATTEMPTED)
+    hidden = verdict.right[shown:]
+    share = sum(hidden) / (len(hidden) + verdict.right[:shown].count(False))
+    points = min(round(question.points * share, 2), question.points - 0.01)
+    if known := verdict.mistake:
+        points = question.credit.get(known, points)
+        return Mark(points, verdict.reason, verdict.example, known.sentence)
+    values = {repr(outcome.value) for outcome in outcomes[shown:]}
+    if len(hidden) > 1 and len(values) == 1 and outcomes[-1].value is not None and not all(hidden):
+        reason = "Your function returns the same value whatever it is given."
+        return Mark(0, reason, verdict.example, reason)
+    first = outcomes[verdict.right.index(False)]
+    kind = first.stopped or (first.error and f"Raises `{first.error.partition(':')[0][:60]}`.")
+    return Mark(
+        points, verdict.reason, verdict.example, kind or "A wrong result, of no known kind."
+    )
+
+
+def _mark(question: Question, run: Run, notebook: Notebook) -> Mark:
+    name = question.name
+    if library := run.libraries.get(name):
+        return Mark(0, refusal(library), kind=refusal(library), flag=f"{name} uses {library}.")
+    outcomes = run.outcomes.get(name, [])
+    if len(outcomes) == len(question.key.cases):
+        mark = score(question, outcomes)
+        blocked = ("PermissionError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
+        for outcome in outcomes if mark.reason else ():
+            if (outcome.stopped and run.deaths[name]) or outcome.error.startswith(blocked):
+                flag = f"{name}: {outcome.stopped or outcome.error}"
+                return Mark(mark.points, mark.reason, mark.example, mark.kind, flag)
+        return mark
+    if run.failure:
+        raise Problem(run.failure)
+    cells = notebook.defining(name)
+    if not cells:
+        reason = f"Your notebook has no function named `{name}`."
+        return Mark(0, reason, kind=reason, flag=f"No function is named {name}.")
+    for number, fault in run.faults.items():
+        if notebook.cells[number - 1].source in cells:
+            reason = f"The cell that defines `{name}` has a {fault}."
+            return Mark(0, reason, kind="A syntax error.", flag=f"{name} has a syntax error.")
+    return Mark(0, NOT_ATTEMPTED, kind=NOT_ATTEMPTED)
+
+
+def _pickled(case: tuple[Any, ...], master: Master) -> bytes:
+    """A case's arguments, which may be functions, but must not bring a solution with them."""
+    solutions = {id(question.exercise.solution): question.name for question in master.questions}
+
+    class Pickler(cloudpickle.Pickler):
+        def persistent_id(self, value: Any) -> None:
+            if name := solutions.get(id(value)):
+                raise Problem(
+                    f"{master.path.name}: a case would hand the solution of {name} to students' "
+                    "code. Give it a function that does not use that one."
+                )
+
+    Pickler(stream := io.BytesIO()).dump(case)
+    return stream.getvalue()

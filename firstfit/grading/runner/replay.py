@@ -1,0 +1,119 @@
+"""Drives a notebook to the end: whatever kills the child, it starts again without that part."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from firstfit.checking import Outcome, plain
+from firstfit.grading.notebook import Notebook
+from firstfit.grading.runner.process import Child, Ended, Launcher, Starved
+
+PATIENT = 60  # CPU seconds for reading a notebook, and for a statement that imports
+DEATHS = 2  # so many of a question's cases may kill the child before the rest are given up
+
+
+@dataclass(frozen=True)
+class Job:
+    """What every child is told about the assignment. None of it gives an answer away."""
+
+    given: list[tuple[int, str]]
+    cases: dict[str, list[bytes]]  # for each answer, its pickled arguments
+    allow: list[str]
+    seconds: float
+
+
+@dataclass
+class Run:
+    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)  # none for an unwritten answer
+    libraries: dict[str, str] = field(default_factory=dict)  # the forbidden one that each uses
+    faults: dict[int, str] = field(default_factory=dict)  # cells that are not Python
+    troubles: dict[int, str] = field(default_factory=dict)  # statements that failed
+    deaths: Counter[str] = field(default_factory=Counter)
+    failure: str = ""  # why nothing could be run
+    skipped: set[int] = field(default_factory=set)
+    spent: float = 0
+
+
+def run_notebook(
+    launcher: Launcher, job: Job, notebook: Notebook, files: Mapping[str, bytes], alone: bool
+) -> Run:
+    """Call each answer on each case. Unless this runs `alone`, Starved asks for a retry."""
+    run = Run()
+    while True:
+        with launcher.child(files) as child:
+            try:
+                plan = child.ask(PATIENT, "load", job.given, notebook.code, list(job.cases))
+                run.faults = dict(plan["faults"])
+                if _define(child, job, plan["steps"], run, alone) and _call(child, job, run, alone):
+                    return run
+            except Ended as end:
+                _unless_starved(end, alone)
+                run.failure = f"The notebook {end}."
+                return run
+
+
+def _define(child: Child, job: Job, steps: list[Any], run: Run, alone: bool) -> bool:
+    """Run the statements. False if one killed the child, and is now on the list to skip."""
+    waiting = [index for index in range(len(steps)) if index not in run.skipped]
+    for position, index in enumerate(waiting):
+        place, is_definition, imports = steps[index]
+        if run.spent > 12 * job.seconds and not is_definition:
+            run.troubles[-1] = "The notebook took so long that only its definitions were run."
+            continue
+        before = child.spent
+        try:
+            error = str(
+                child.ask(PATIENT if imports else 2 * job.seconds, "run", index).get("error")
+            )
+        except Ended as end:
+            _unless_starved(end, alone)
+            run.skipped.add(index)
+            run.troubles[index] = f"{place or 'A given cell'} {end}, and was left out."
+            return False
+        finally:
+            run.spent += 0 if imports else child.spent - before
+        run.troubles.pop(index, None)
+        if error.startswith("NameError") and waiting.index(index) == position:
+            waiting.append(index)  # what it lacks may be defined further down
+        elif error and place:
+            run.troubles[index] = f"{place} raised `{error[:500]}`."
+    return True
+
+
+def _call(child: Child, job: Job, run: Run, alone: bool) -> bool:
+    """Make the calls that are still to be made. False if one killed the child."""
+    written = child.ask(PATIENT, "settle", job.allow)
+    for name, cases in job.cases.items():
+        if name not in written:
+            continue
+        if written[name]:
+            run.libraries[name] = str(written[name])[:50]
+            continue
+        outcomes = run.outcomes.setdefault(name, [])
+        for case in cases[len(outcomes) :]:
+            if run.deaths[name] >= DEATHS:
+                outcomes.append(outcomes[-1])
+                continue
+            try:
+                outcomes.append(_outcome(child.ask(job.seconds, "call", name, case)))
+            except Ended as end:
+                _unless_starved(end, alone)
+                outcomes.append(Outcome(stopped=f"Your function {end}."))
+                run.deaths[name] += 1
+                return False
+    return True
+
+
+def _outcome(reply: dict[str, Any]) -> Outcome:
+    """An outcome from a reply, which the student's code could have written."""
+    texts = {key: str(reply.get(key, ""))[:600] for key in ("error", "line", "stopped", "printed")}
+    try:
+        return Outcome(plain(reply.get("value")), changed=bool(reply.get("changed")), **texts)
+    except ValueError as error:
+        return Outcome(error=str(error))
+
+
+def _unless_starved(end: Ended, alone: bool) -> None:
+    if isinstance(end, Starved) and not alone:
+        raise end
