@@ -101,7 +101,6 @@ def _copy(original: Path, copy: Path) -> None:
         show_alt_text(output)
     replace_file(copy, notebook_bytes(notebook))
     # As `jupyter trust` does. Otherwise JupyterLab strips the style from the stored outputs.
-    notary = NotebookNotary(data_dir=jupyter_data_dir())
-    Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
-    notary.sign(notebook)
-    notary.store.close()
+    Path(jupyter_data_dir()).mkdir(parents=True, exist_ok=True)
+    with NotebookNotary(data_dir=jupyter_data_dir()) as notary:
+        notary.sign(notebook)
