@@ -28,8 +28,8 @@ from helpers.logistic import (
 )
 from helpers.distances import squared_distances, summed_distances
 from helpers.basis import (
-    monomials, gaussian_bumps, uniform_centres, rbf_width, ridge_loss, ridge_solution,
-    polynomial_basis, rbf_basis, ridge_weights,
+    monomials, gaussian_bumps, uniform_centres, rbf_width, ridge_loss, ridge_solution, is_wide,
+    row_space, polynomial_basis, rbf_basis, ridge_weights,
 )
 from helpers.gaussian import (
     gaussian_mle, gaussian_log_density, log_odds, posterior, pooled_covariance, GaussianModel,

@@ -27,7 +27,7 @@ def rbf_width(centres: Matrix, scale: float) -> float:
     """σ² as `scale` times the median squared distance from a centre to its nearest other centre."""
     centres = np.reshape(centres, (len(centres), -1))  # flat centres become a column
     squared = squared_distances(centres, centres)
-    np.fill_diagonal(squared, np.inf)  # a centre is not its own neighbour
+    squared[squared == 0] = np.inf  # a centre is not its own neighbour, and nor is a copy of it
     return float(scale * np.median(squared.min(axis=1)))
 
 
@@ -43,6 +43,17 @@ def ridge_solution(B: Matrix, y: Vector, lam: float | Vector) -> Vector:
     B_tall = np.vstack([B, np.sqrt(lam) * np.eye(M)])
     y_tall = np.append(y, np.zeros(M))
     return np.linalg.lstsq(B_tall, y_tall, rcond=1e-13)[0]  # below rcond lies only rounding
+
+
+def is_wide(B: Matrix) -> bool:
+    """Are there so many more columns than rows that it pays to solve in the `row_space`?"""
+    return B.shape[1] > len(B) + 100
+
+
+def row_space(B: Matrix) -> Matrix:
+    """Q, whose n columns span the rows of B. The best w is some Qv, so n unknowns are enough:
+    any other part of w would change no prediction, and add to the penalty."""
+    return np.linalg.qr(B.T).Q
 
 
 def polynomial_basis(x: ArrayLike, degree: int) -> Matrix:
@@ -66,6 +77,9 @@ def ridge_weights(B: ArrayLike, y: ArrayLike, lam: float) -> Vector:
     """The w with the least ‖y − Bw‖² + λ‖w‖². If λ is 0 and several tie, it is the shortest."""
     B, y = inputs.as_data(B, y, "B")
     inputs.check_not_negative(lam, "lam")
+    if is_wide(B):
+        Q = row_space(B)
+        return Q @ ridge_solution(B @ Q, y, lam)
     # Columns of one size keep x from being lost in the rounding of x⁶. Each then has its own λ.
     size = np.sqrt(np.sum(B**2, axis=0) + lam)
     if lam == 0 and (size.min() == 0 or np.linalg.matrix_rank(B / size) < len(size)):

@@ -50,7 +50,7 @@ def as_vector(y: ArrayLike, name: str = "y") -> Vector:
 def as_labels(y: ArrayLike, name: str = "y") -> Labels:
     """A flat array of labels: all words or all numbers, and none of them missing."""
     labels = _flat(_as_array(y, name), name)
-    if labels.dtype.kind in "OU" and not (isinstance(y, np.ndarray) and y.dtype.kind == "U"):
+    if labels.dtype.kind in "OUT" and not (isinstance(y, np.ndarray) and y.dtype.kind == "U"):
         # Look at the values as given: NumPy turns a NaN among words into the word "nan".
         given = (labels if labels.dtype == object else np.array(y, dtype=object)).ravel().tolist()
         kind = str if isinstance(given[0], str) else (Real, np.bool_)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import inputs
-from helpers.basis import ridge_solution
+from helpers.basis import is_wide, ridge_solution, ridge_weights
 from helpers.inputs import Matrix, Vector
 from helpers.scaling import mean_and_spread, original_units
 
@@ -53,7 +53,8 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     inputs.check_lengths(x=x, y=y)
     if x.min() == x.max():
         raise ValueError(f"All x are equal to {x[0]:g}, so a slope needs more distinct values.")
-    return line_of_best_fit(x, y)
+    w, b = line_of_best_fit(x - x[0], y)  # the mean of a huge x, such as a time, is rounded
+    return w, float(b - w * x[0])
 
 
 def fit_linear(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LinearModel:
@@ -67,13 +68,19 @@ def fit_linear(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LinearModel:
     # Centring takes the bias out of the problem. Scaling keeps a column in small units, or with
     # a heavy penalty, from being lost in the rounding of the others.
     mean, spread = mean_and_spread(X)
-    scale = np.sqrt(spread**2 + lam / len(y))
-    Z, y_centred, penalties = (X - mean) / scale, y - y.mean(), lam / scale**2
-    left = Z.T @ Z + np.diag(penalties)
-    eigenvalues = np.linalg.eigvalsh(left)
-    if eigenvalues[0] > 1e-3 * eigenvalues[-1]:  # the quick normal equation loses 3 digits at most
-        w = np.linalg.solve(left, Z.T @ y_centred)
-    else:  # columns nearly repeat others, so even what rounding left of their means would matter
-        w = ridge_solution(Z - Z.mean(axis=0), y_centred, penalties)
+    scale = np.ones_like(spread) if is_wide(X) and lam else np.sqrt(spread**2 + lam / len(y))
+    Z, y_centred = X - mean, y - y.mean()
+    Z -= Z.mean(axis=0)  # what rounding left of a huge mean
+    Z /= scale
+    w = ridge_weights(Z, y_centred, lam) if is_wide(X) else _solve(Z, y_centred, lam / scale**2)
     w, b = original_units(w, y.mean(), mean, scale)
     return LinearModel(w, float(b), columns)
+
+
+def _solve(Z: Matrix, y: Vector, penalties: Vector) -> Vector:
+    """The normal equation is quickest, but loses digits where columns nearly repeat others."""
+    left = Z.T @ Z + np.diag(penalties)
+    eigenvalues = np.linalg.eigvalsh(left)
+    if eigenvalues[0] > 1e-3 * eigenvalues[-1]:  # 3 of the 16 digits at most
+        return np.linalg.solve(left, Z.T @ y)
+    return ridge_solution(Z, y, penalties)

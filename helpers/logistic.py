@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import inputs
+from helpers.basis import is_wide, row_space
 from helpers.inputs import Indices, Labels, Matrix, Vector
 from helpers.least_squares import predict, with_ones
 from helpers.scaling import ROUNDING
@@ -65,7 +66,7 @@ def newton(A: Matrix, y: Vector, lam: Vector) -> tuple[Vector, bool]:
         return len(y) * log_loss_from_scores(A @ theta, y) + float(lam @ theta**2)
 
     theta, side = np.zeros(A.shape[1]), 2 * y - 1
-    loss = objective(theta)
+    loss, endless = objective(theta), False
     for _ in range(200):
         z = A @ theta
         if not lam.any() and np.all(side * z > 0):
@@ -76,14 +77,17 @@ def newton(A: Matrix, y: Vector, lam: Vector) -> tuple[Vector, bool]:
         # Solve hessian @ step = −gradient, in units that give every column the same curvature.
         unit = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1))
         step = -np.linalg.lstsq(hessian / unit / unit[:, None], gradient / unit, 1e-14)[0] / unit
-        if -gradient @ step < 1e-12 * loss:  # next to nothing is left to gain
+        left_to_gain = -(gradient @ step) / loss
+        if left_to_gain > 1e-8 or lam.any():
+            endless = False
+        else:  # a late step that is still long, and harms no point, could be repeated for ever
+            gain = side * (A @ step)
+            endless |= bool(np.any(gain[abs(z) < 100] > 0.1) and gain.min() > -1e-4 * gain.max())
+        if left_to_gain < 1e-12:
             break
         while (lower := objective(theta + step)) > loss:  # far from the bottom, it can overshoot
             step = step / 2
         theta, loss = theta + step, lower
-    # A last step that still helps points near the boundary, and harms none, could repeat for ever.
-    gain, near = side * (A @ step), np.abs(z) < 100
-    endless = not lam.any() and np.any(gain[near] > 0.1) and gain.min() > -1e-6 * gain.max()
     return theta + step, not endless
 
 
@@ -140,12 +144,13 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LogisticModel
     middle = np.sort(X, axis=0)[len(X) // 2]
     centred = X - middle
     centred[np.abs(centred) <= ROUNDING * np.abs(middle)] = 0  # 0.1 + 0.2 is no different from 0.3
-    theta, has_optimum = newton(with_ones(centred), y, np.append(np.full(len(middle), lam), 0))
+    Q = row_space(centred) if is_wide(X) else np.eye(X.shape[1])
+    theta, has_optimum = newton(with_ones(centred @ Q), y, np.append(np.full(Q.shape[1], lam), 0))
     if not has_optimum:
         warnings.warn(
             "The classes are separable, so no finite optimum exists: larger weights always lower "
             "the loss. Set lam above 0 to get one.",
             stacklevel=2,
         )
-    w, b = theta[:-1], theta[-1]
+    w, b = Q @ theta[:-1], theta[-1]
     return LogisticModel(w, float(b - middle @ w), classes, columns)

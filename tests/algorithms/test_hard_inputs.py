@@ -83,6 +83,13 @@ def test_timestamps():
     x, y = 1.7e9 + np.arange(5), [3, 5, 7, 9, 11]
     assert helpers.fit_line(x, y)[0] == approx(2, rel=1e-12)
     assert helpers.fit_linear(x, y).w == approx([2], rel=1e-12)
+    microseconds, y = 1.7e15 + np.array([0, 1, 3]), [0, 2, 6]  # no float holds their mean
+    assert helpers.fit_line(microseconds, y)[0] == approx(2, rel=1e-12)
+    assert helpers.fit_linear(microseconds, y).w == approx([2], rel=1e-12)
+
+
+def test_repeated_centres_still_have_a_width():
+    assert helpers.rbf_width(np.array([1.0, 1, 1, 3]), 1) == 4
 
 
 @pytest.mark.parametrize(
@@ -140,8 +147,15 @@ def test_repeated_columns_share_the_weight():
     assert helpers.fit_linear(np.column_stack([x, x]), 2 * x + 1e9).w == approx([1, 1])
 
 
-def test_more_columns_than_rows():
-    X, y = np.random.default_rng(1).normal(size=(6, 15)) * np.arange(1, 16), np.arange(6.0)
+@pytest.mark.parametrize("d", [15, 20_000])
+def test_more_columns_than_rows(d):
+    X, y = np.random.default_rng(1).normal(size=(6, d)) * np.linspace(1, 15, d), np.arange(6.0)
+    for fit, gradient, target in [
+        (helpers.fit_linear, helpers.mse_gradient, y),
+        (helpers.fit_logistic, helpers.cross_entropy_gradient, y > 2),
+    ]:
+        model = fit(X, target, lam=30)
+        assert_allclose(gradient(X, target, model.w, model.b)[0], -10 * model.w, atol=1e-10)
     assert helpers.fit_linear(X + 1e6, y).predict(X + 1e6) == approx(y, abs=1e-8)
     assert_allclose(helpers.ridge_weights(X, y, 0), np.linalg.pinv(X) @ y)
     assert_allclose(helpers.ridge_weights(X, y, 1e-12), np.linalg.pinv(X) @ y, rtol=1e-5)

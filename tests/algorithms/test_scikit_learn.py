@@ -1,9 +1,12 @@
 """Agreement with scikit-learn and SciPy on the bundled data."""
 
+import warnings
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
+from scipy.optimize import linprog
 from scipy.stats import multivariate_normal
 from sklearn import metrics, preprocessing
 from sklearn.cluster import KMeans
@@ -59,6 +62,20 @@ def test_all_30_columns_separate_the_tumours():
     X, y = CANCER.iloc[:, 1:], CANCER["diagnosis"]
     with pytest.warns(UserWarning, match="no finite optimum"):
         assert helpers.accuracy(y, helpers.fit_logistic(X, y).predict(X)) == 1
+
+
+def test_the_warning_comes_exactly_when_a_linear_programme_can_separate():
+    rng, verdicts = np.random.default_rng(0), []
+    for _ in range(300):
+        X = rng.integers(-2, 3, size=(20, 3))  # on a grid, many points lie on the boundary itself
+        y = X @ [1, 2, -1] + rng.normal(size=20) > 0
+        margins = helpers.with_ones(X) * np.where(y, 1, -1)[:, None]
+        best = linprog(-margins.sum(axis=0), A_ub=-margins, b_ub=np.zeros(20), bounds=(-1, 1))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            helpers.fit_logistic(X, y)
+        verdicts.append((bool(caught), bool(-best.fun > 1e-7)))
+    assert set(verdicts) == {(True, True), (False, False)}
 
 
 def test_descent_reaches_the_same_optimum():
