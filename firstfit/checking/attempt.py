@@ -1,8 +1,9 @@
 """Checks a learner's function in their own process, from the first glance to the last case."""
 
+import ctypes
 import inspect
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType, FunctionType
@@ -10,7 +11,7 @@ from typing import Any
 
 from firstfit.checking.exercise import Exercise, Function
 from firstfit.checking.judging import AnswerKey
-from firstfit.checking.outcome import Outcome, Stop, call, namespace
+from firstfit.checking.outcome import Outcome, Stop, call
 from firstfit.checking.result import Result
 from firstfit.checking.source import LIBRARY, globals_used, in_library, is_stub, same_code
 
@@ -36,7 +37,7 @@ def check_function(exercise: Exercise, function: Function) -> Result:
         if outcomes and outcomes[-1].stopped:  # one endless loop is enough to wait for
             outcomes.append(outcomes[-1])
             continue
-        with _watched(exercise, function):
+        with _time_limit(), _no_forwarding(exercise):
             outcomes.append(call(function, case))
     verdict = key.judge(outcomes)
 
@@ -76,23 +77,29 @@ def own_functions(function: Function) -> dict[str, FunctionType]:
     return found
 
 
+class _Overtime(Stop):
+    def __str__(self) -> str:
+        return f"Your function was still running after {SECONDS:g} s. Does each loop end?"
+
+
 @contextmanager
-def _watched(exercise: Exercise, function: Function) -> Iterator[None]:
-    """Stop a call that runs too long, or that hands its work to the library's solution.
+def _time_limit() -> Iterator[None]:
+    """Raise in this thread once time is up. Unlike an alarm signal, this works on Windows too."""
+    arguments = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(_Overtime)
+    timer = threading.Timer(SECONDS, ctypes.pythonapi.PyThreadState_SetAsyncExc, arguments)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
-    Tracing works on every system and in any thread, which an alarm signal does not.
-    """
-    names, solution = namespace(function), getattr(exercise.solution, "__code__", None)
-    deadline = time.monotonic() + SECONDS
 
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        if time.monotonic() > deadline:
-            raise Stop(f"Your function was still running after {SECONDS:g} s. Does each loop end?")
-        return on_line
+@contextmanager
+def _no_forwarding(exercise: Exercise) -> Iterator[None]:
+    """Stop a call that hands its work to the library's solution, by whatever route."""
+    solution = getattr(exercise.solution, "__code__", None)
 
-    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        if frame.f_globals is names:
-            return on_line
+    def on_call(frame: FrameType, event: str, argument: Any) -> None:
         code = frame.f_code
         solves = code is solution or code.co_name == exercise.name
         if solves and in_library(frame.f_globals.get("__name__")):
@@ -100,7 +107,6 @@ def _watched(exercise: Exercise, function: Function) -> Iterator[None]:
                 f"Your function hands the work to `{LIBRARY}.{code.co_name}`, which is the "
                 "solution. Write the steps yourself."
             )
-        return None
 
     previous = sys.gettrace()
     sys.settrace(on_call)

@@ -48,7 +48,7 @@ def call(function: Function, arguments: Case) -> Outcome:
         except Stop as stop:
             return Outcome(stopped=str(stop), line=_line(stop, function), printed=printed.text)
         except (Exception, SystemExit) as error:
-            described = "".join(traceback.format_exception_only(error)).strip()[:LONGEST_TEXT]
+            described = f"{type(error).__name__}: {error}".removesuffix(": ")[:LONGEST_TEXT]
             return Outcome(error=described, line=_line(error, function), printed=printed.text)
     return Outcome(value, printed=printed.text, changed=_differ(arguments, copies))
 

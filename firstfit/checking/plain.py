@@ -1,9 +1,9 @@
 """Reduces whatever a function returns to plain data, which can be compared, shown and sent."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from contextlib import suppress
 from decimal import Decimal
-from itertools import count
 from numbers import Complex, Integral, Real
 from typing import Any
 
@@ -25,15 +25,19 @@ def plain(value: Any) -> Any:
     Nothing of the original's class survives, so its `__eq__` has no say. An object that holds no
     data becomes a text such as "<function object>". The result can be written as JSON.
     """
-    seen = count()
+    seen = 0
 
     def reduce(value: Any, level: int) -> Any:
-        size = value.size if isinstance(value, np.ndarray) else 0
-        if next(seen) + size > MOST_VALUES or level > MOST_LEVELS:
+        nonlocal seen
+        is_array = hasattr(value, "__array__") and not isinstance(value, type)
+        array = np.asarray(value) if is_array else None
+        seen += 1 if array is None else math.prod(max(1, length) for length in array.shape)
+        if seen > MOST_VALUES or level > MOST_LEVELS:
             raise ResultTooLarge("the result is far larger than the right answer")
-        if hasattr(value, "__array__") and not isinstance(value, type):
-            array = np.asarray(value)
-            value = (array.astype(float) if array.dtype.kind == "f" else array).tolist()
+        if array is not None:
+            if array.dtype.kind in "biuf":
+                return (array.astype(float) if array.dtype.kind == "f" else array).tolist()
+            value = array.tolist()
         if isinstance(value, Mapping):
             return {str(_single(key)): reduce(part, level + 1) for key, part in value.items()}
         if isinstance(value, Set):
@@ -65,10 +69,11 @@ def _single(value: Any) -> Any:
 
 def numbers(value: Any) -> NDArray[Any] | None:
     """Plain data as an array, if it is a number or a rectangular block of numbers."""
-    with suppress(ValueError):
-        array = np.array(value)
-        if array.dtype.kind in "biuf":
-            return array
+    if all(isinstance(leaf, int | float) for leaf in leaves(value)):
+        with suppress(ValueError):  # rows of different lengths
+            array = np.array(value)
+            if array.dtype.kind in "biuf":
+                return array
     return None
 
 

@@ -157,7 +157,8 @@ def _definition(function: Function) -> ast.FunctionDef | ast.Lambda | None:
         node
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
+        and getattr(node, "name", "<lambda>") == code.co_name
+        and [*getattr(node, "decorator_list", []), node][0].lineno == code.co_firstlineno
     ]
     return found[0] if len(found) == 1 else None
 

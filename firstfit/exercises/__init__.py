@@ -30,6 +30,8 @@ def check(function: Any) -> Result:
         return Result("failed", str(problem)).show()
     except KeyboardInterrupt:
         return Result("failed", "The check was interrupted before it finished.").show()
+    except BaseException as error:  # whatever happens, the rest of the lesson must still run
+        return Result("failed", f"The check could not finish: `{error!r}`.").show()
 
 
 def hint(function: Any) -> Hints | Result:
