@@ -142,7 +142,7 @@ def _kernel_faults(kernels: dict[str, Any], server_home: Path, lab: str) -> Iter
     if usual == here:
         return
     cure = next((f"Choose the kernel {name}" for name in kernels if home(name) == here), None)
-    cause = f"from a different environment, {usual}" if usual else "that does not start"
+    cause = f"from a different environment, {usual}" if usual else "whose Python cannot be found"
     yield (
         f"{lab} runs lessons in a kernel {cause}, but the course is installed in {here}. "
         f"{cure or _START_HERE}."
