@@ -39,12 +39,14 @@ def install(requirements: str) -> None:
     if holds(stamp, recipe):
         return
     print(f"Installing {requirements}. The first time, this takes a few minutes.", flush=True)
-    stamp.unlink(missing_ok=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    if holds(stamp, b"unfinished"):  # pip may take a half-written package for a whole one
+        pip.append("--force-reinstall")
+    stamp.write_bytes(b"unfinished")
     if subprocess.call([*pip, "--requirement", requirements], cwd=ROOT):
         sys.exit(
             f"\nInstalling {requirements} failed, and pip's reason is above. Check the network "
-            "and the free disk space, then run this again: it carries on from here.\n"
+            "and the free disk space, then run this again.\n"
             f"If pip asks for a compiler, use Python 3.11 to 3.14 (this is {VERSION}) or conda."
         )
     # On Windows, Python 3.11 misreads any accent in the file that points it to the clone.
@@ -75,6 +77,6 @@ if __name__ == "__main__":
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit("\nStopped. Run this again to carry on.")
+        sys.exit("\nStopped. Run this again to finish setting up.")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Setting up {VENV} failed: {error}\nPut that right, then run this again.")
