@@ -1,0 +1,1 @@
+"""Any notebook as slides with live demos, or as a handout."""
