@@ -71,7 +71,8 @@ class Plane:
 
     def grid(self, size: int) -> Matrix:
         """size² points that cover the panel, row by row from the bottom left."""
-        across, up = (np.linspace(*self.axes[limits], size) for limits in ("xlim", "ylim"))
+        (left, right), (bottom, top) = self.axes["xlim"], self.axes["ylim"]
+        across, up = np.linspace(left, right, size), np.linspace(bottom, top, size)
         return np.column_stack([np.tile(across, size), np.repeat(up, size)])
 
 
