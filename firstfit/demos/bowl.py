@@ -1,10 +1,10 @@
-"""The squared error of a line as a map over its slope and bias (lessons 0 to 2)."""
+"""A line by its slope and bias, and its squared error as a map over them (lessons 0 to 2)."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from firstfit.demos.panels import Scatter
+from firstfit.demos.panels import Scatter, number
 from firstfit.demos.sliders import Range
 from firstfit.figures import style
 from helpers import fit_line
@@ -12,7 +12,19 @@ from helpers import fit_line
 _RINGS = 12
 
 
-def draw_bowl(ax: Axes, data: Scatter, slopes: Range, biases: Range, *, mark: bool = True) -> None:
+def line_ranges(data: Scatter) -> tuple[Range, Range]:
+    """Slopes and biases on both sides of the best line, with a level one among them."""
+    w, b = fit_line(data.x, data.y)
+    w_unit = data.y.std() / data.x.std()
+    b_unit = np.hypot(data.y.std(), w_unit * data.x.mean())
+    return (w - 1.4 * w_unit, w + w_unit), (b - 1.4 * b_unit, b + b_unit)
+
+
+def equation(w: float, b: float) -> str:
+    return f"ŷ = {number(w)} x {'−' if b < 0 else '+'} {number(abs(b))}"
+
+
+def draw_bowl(ax: Axes, data: Scatter, slopes: Range, biases: Range) -> None:
     """Contours of equal loss, darker towards the bottom, which a star marks.
 
     Moving (Δw, Δb) from the best line adds (σΔw)² + (x̄Δw + Δb)² to the mean squared error. So the
@@ -32,7 +44,6 @@ def draw_bowl(ax: Axes, data: Scatter, slopes: Range, biases: Range, *, mark: bo
     ax.add_collection(
         PolyCollection(rings, facecolors=shades, edgecolors="#9db8cc", linewidths=0.6)
     )
-    if mark:
-        ax.plot(w, b, **style.BEST)
+    ax.plot(w, b, **style.BEST, zorder=2.6)
     ax.set(xlim=slopes, ylim=biases, xlabel="slope w", ylabel="bias b")
     ax.locator_params(nbins=5)

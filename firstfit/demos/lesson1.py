@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.bowl import draw_bowl
+from firstfit.demos.bowl import draw_bowl, equation, line_ranges
 from firstfit.demos.learner import adopt
 from firstfit.demos.panels import (
     drawn_rows,
@@ -57,19 +57,18 @@ def squares(
     biases: Range | None = None,
     **axes: Any,
 ) -> Live:
-    """Residuals as squares, the bowl of their total area, and the two sums that vanish at its bottom."""
+    """Residuals as squares, the bowl of their area, and the two sums that vanish at its bottom."""
     data = scatter_of(x, y, axes, margin=0.25)
     x, y = data.x, data.y
     best_w, best_b = fit_line(x, y)
-    w_unit = y.std() / x.std()
-    b_unit = np.hypot(y.std(), w_unit * x.mean())
-    slopes = slopes or (best_w - 1.5 * w_unit, best_w + w_unit)
-    biases = biases or (best_b - 1.5 * b_unit, best_b + b_unit)
+    own_slopes, own_biases = line_ranges(data)
+    slopes, biases = slopes or own_slopes, biases or own_biases
+    w_unit, b_unit = own_slopes[1] - best_w, own_biases[1] - best_b
     drawn = drawn_rows(len(x), _MOST_SQUARES)
     full_scale = len(x) * b_unit * np.array([1, np.sqrt(np.mean(x**2))])
 
     def draw(fig: Figure) -> Frame:
-        left, middle, right = fig.subplots(1, 3, width_ratios=(5, 4, 2))
+        left, middle, right = fig.subplots(1, 3, width_ratios=(5, 4, 2.6))
         left.set(**data.axes)
         left.plot(x[drawn], y[drawn], **style.DATA | {"alpha": 1, "color": style.INK, "zorder": 3})
         say_sample(left, len(drawn), len(x))
@@ -86,8 +85,8 @@ def squares(
             e = y - (w * x + b)
             _draw_squares(left, x[drawn], y[drawn], e[drawn])
             straight_line(left, w, b, **style.FIT)
-            left.set_title(f"ŷ = {number(w)} x {'−' if b < 0 else '+'} {number(abs(b))}")
-            middle.plot(w, b, **style.NOW)
+            left.set_title(equation(w, b))
+            middle.plot(w, b, **style.NOW, zorder=2.7)
             middle.set_title(f"E = {number(e @ e)}")
             sums = np.array([e.sum(), x @ e])
             sums[np.abs(sums) < 1e-7 * full_scale] = 0  # What rounding leaves of an exact zero.
@@ -128,7 +127,7 @@ def _draw_squares(ax: Axes, x: Vector, y: Vector, e: Vector) -> None:
 def drag_points(
     x: ArrayLike, y: ArrayLike, *, fit: Callable[..., Any] = fit_line, **axes: Any
 ) -> Live:
-    """Move, add and remove points, and see how far each can pull the line. `fit(x, y)` gives (w, b)."""
+    """Move, add and remove points, and see each pull the line. `fit(x, y)` gives (w, b)."""
     data = scatter_of(x, y, axes, margin=0.6)
     first_line, fit = fit_line(data.x, data.y), adopt(fit)
     rows = drawn_rows(len(data.x), _MOST_SQUARES)
@@ -211,7 +210,7 @@ def bend(x: ArrayLike, y: ArrayLike, *, bends: Range | None = None, **axes: Any)
 
     return live(
         draw,
-        alt="Points with a curve whose bend can be set, and a plot of the residuals with their trend.",
+        alt="Points with a curve whose bend can be set, and the residuals with their trend.",
         c=slider("bend c", bends, 0),
     )
 
@@ -255,6 +254,6 @@ def trimming(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
 
     return live(
         draw,
-        alt="A line refitted without the furthest points, and its slope against the number left out.",
+        alt="A line refitted without the furthest points, and its slope against their number.",
         count=IntSlider(0, min=0, max=counts[-1], step=step, description="points left out"),
     )

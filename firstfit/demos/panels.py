@@ -44,7 +44,7 @@ def number(value: float, digits: int = 3) -> str:
 def span(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     """Axis limits that hold all the values."""
     low, high = float(np.min(values)), float(np.max(values))
-    room = margin * (high - low) or abs(low) or 1.0
+    room = margin * (high - low) if high > low else abs(low) or 1.0
     return low - room, high + room
 
 

@@ -18,7 +18,7 @@ def round_step(size: float) -> float:
 def slider(
     description: str, ends: Range, value: float, *, through: float = 0.0, stops: int = 50
 ) -> FloatSlider | SelectionSlider:
-    """At least `stops` round steps between the ends, placed so that one falls exactly on `through`."""
+    """At least `stops` round steps between the ends, of which one falls exactly on `through`."""
     step = round_step((ends[1] - ends[0]) / stops)
     first, last = (round((end - through) / step) for end in ends)
     values = [through + index * step for index in range(first, last + 1)]

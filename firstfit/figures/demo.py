@@ -35,7 +35,7 @@ class Live:
         lifetime.on_next_run(self.close)
 
     def snapshot(self, **values: Any) -> Figure:
-        """A new, whole figure at these values, and the controls' own for the rest. Errors get out."""
+        """A new, whole figure at these values, or else the controls' own. Errors get out."""
         if self._draw is None:
             raise Problem(_CLOSED)
         if unknown := values.keys() - self.controls.keys():

@@ -39,7 +39,7 @@ class Layers:
         self._watch()
 
     def frame(self, values: Values) -> tuple[dict[str, str], str]:
-        """The moving layers, each by the index of the fixed layer below it, and the words on them."""
+        """The moving layers, each by the index of the fixed layer below it, and their words."""
         with self.playing(values) as figure:
             moving = sorted(self.stage.moving(), key=self._depth)
             texts = (artist.get_text() for _, artist in moving if isinstance(artist, Text))
@@ -51,7 +51,7 @@ class Layers:
 
     @contextmanager
     def playing(self, values: Values) -> Iterator[Figure]:
-        """The figure with one frame on it. A frame that changes the fixed part costs a new stage."""
+        """The figure with a frame on it. One that changes the fixed part costs a new stage."""
         try:
             self.stage.play(values)
             yield self.stage.figure

@@ -6,6 +6,7 @@ bare paths that share one clip.
 """
 
 import io
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,6 +19,7 @@ from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
+from numpy.typing import NDArray
 
 POINTS_PER_INCH = 72
 _IMAGE_DPI = 144
@@ -42,6 +44,20 @@ def _relative(path: Path, transform: Any, decimals: int) -> str:
         pen = points[-1]
         start = pen if code == Path.MOVETO else start
     return "".join(data)
+
+
+def _apart(places: NDArray[np.float64], size: float) -> Iterable[list[list[float]]]:
+    """Batches of markers that do not touch, each of which can therefore be drawn as one path.
+
+    On a grid of squares of the markers' size, a batch takes one marker from every second square.
+    """
+    taken: Counter[tuple[int, int]] = Counter()
+    batches = defaultdict(list)
+    squares = (places // (size or 1)).astype(int).tolist()
+    for (column, row), place in zip(squares, places.tolist(), strict=True):
+        taken[column, row] += 1
+        batches[taken[column, row], column % 2, row % 2].append(place)
+    return batches.values()
 
 
 class _Renderer(RendererSVG):
@@ -98,10 +114,18 @@ class _Renderer(RendererSVG):
         trans: Any,
         rgbFace: Any = None,
     ) -> None:
-        shape = _relative(marker_path, marker_trans + Affine2D().scale(1, -1), 2)
+        radius = np.hypot(*marker_trans.transform(marker_path.vertices).T).max(initial=0)
+        if marker_path is Path.unit_circle():
+            r = round(marker_trans.get_matrix()[0, 0], 2)
+            shape = f"m{-r} 0a{r} {r} 0 0 0 {2 * r} 0 {r} {r} 0 0 0 {-2 * r} 0z"
+        else:
+            shape = _relative(marker_path, marker_trans + Affine2D().scale(1, -1), 2)
         places = trans.transform(path.vertices) * (1, -1) + (0, self.height)
-        near = (np.abs(places) < 2 * max(self.width, self.height)).all(axis=1)
-        marks = "".join(f'<path d="M{x:.2f} {y:.2f}{shape}"/>' for x, y in places[near].tolist())
+        places = places[(np.abs(places) < 2 * max(self.width, self.height)).all(axis=1)]
+        marks = "".join(
+            '<path d="' + "".join(f"M{x:.2f} {y:.2f}{shape}" for x, y in batch) + '"/>'
+            for batch in _apart(places, 2 * radius + gc.get_linewidth())
+        )
         self._write(gc, f"<g {self._paint(gc, rgbFace)}>{marks}</g>")
 
     def draw_path_collection(self, *args: Any, **kwargs: Any) -> None:

@@ -15,7 +15,7 @@ import nbformat
 
 from firstfit import exercises
 from firstfit.checking import Result, solution_source
-from firstfit.figures import Live, Points, Still
+from firstfit.figures import Live, Points, Still, style
 from firstfit.figures.controls import field, value_of
 
 
@@ -74,7 +74,7 @@ def trial_values(control):
     values = [low, low + (high - low) / 2 // step * step, high]
     if isinstance(control, widgets.FloatLogSlider):
         return [control.base**power for power in values]
-    return values
+    return [type(control.value)(value) for value in values]
 
 
 def trials(demo):
@@ -102,3 +102,9 @@ def clashes(figure):
     ]
     pairs = itertools.combinations(boxes, 2)
     return cut + [f"{one} lies on {other}" for (one, a), (other, b) in pairs if a.overlaps(b)]
+
+
+def words_at(demo, **values):
+    """The titles and other texts of the frame at these values."""
+    with style.applied():
+        return demo._layers.frame(demo._values(values))[1]

@@ -1,0 +1,68 @@
+"""The two panels in which a descent is watched: its path on the bowl, and its learning curve."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from firstfit.demos.bowl import draw_bowl
+from firstfit.demos.panels import Scatter, number, span
+from firstfit.figures import style
+from helpers import curvatures, descend, fit_line, fit_linear, mean_squared_error
+from helpers.inputs import Matrix, Vector, as_matrix
+
+PATH = style.DOTS | {"color": style.BLUE, "linestyle": "-", "linewidth": 1.3, "markersize": 3.6}
+
+
+def largest_rate(X: Matrix | Vector) -> float:
+    """The learning rate above which descent on the mean squared error diverges."""
+    return float(2 / curvatures(as_matrix(X))[-1])
+
+
+def draw_valley(ax: Axes, data: Scatter, margin: float = 0.2, *, to_scale: bool = False) -> None:
+    """The part of the bowl that holds the origin, the bottom, and a bold run's overshoots."""
+    bold = descend(data.x, data.y, learning_rate=0.9 * largest_rate(data.x), max_steps=2)
+    slopes, biases = np.vstack([bold.path, fit_line(data.x, data.y)]).T
+    if to_scale:
+        half = max(np.ptp(slopes), np.ptp(biases)) / 2
+        slopes, biases = (
+            np.mean(span(side, 0)) + np.array([-half, half]) for side in (slopes, biases)
+        )
+    draw_bowl(ax, data, span(slopes, margin), span(biases, margin))
+
+
+def draw_path(ax: Axes, path: Matrix, **look: object) -> None:
+    """A run that has left the picture far behind is drawn no further."""
+    view = ax.viewLim
+    near = (np.abs(path - (view.p0 + view.p1) / 2) < 1.5 * view.size).all(axis=1)
+    ax.plot(*path[: len(path) if near.all() else near.argmin() + 1].T, **PATH | look)
+    if near[-1]:
+        ax.plot(*path[-1], **style.NOW, zorder=2.7)
+
+
+def log_axis(ax: Axes, low: float, high: float) -> None:
+    """A logarithmic y axis with plain numbers on it."""
+    powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
+    ticks = np.outer(powers, (1, 3)).ravel() if len(powers) < 5 else powers[:: len(powers) // 8 + 1]
+    ax.set_yscale("log")
+    ax.set_yticks(ticks, [number(tick) for tick in ticks])
+    ax.set_ylim(low, high)
+    ax.minorticks_off()
+
+
+def loss_axes(ax: Axes, X: Matrix | Vector, y: Vector, length: float, xlabel: str = "step") -> None:
+    """Room for a learning curve from zero weights, with a dashed line at the least loss there is."""
+    first, least = np.mean(y**2), mean_squared_error(y, fit_linear(X, y).predict(X))
+    log_axis(ax, 0.6 * least if least > 1e-12 * first else 1e-4 * first, 8 * first)
+    ax.axhline(least, **style.GUIDE)
+    ax.set(xlim=(-0.02 * length, 1.03 * length), xlabel=xlabel, ylabel="loss L (log scale)")
+
+
+def draw_curve(ax: Axes, places: Vector, losses: Vector, **look: object) -> None:
+    low, high = ax.get_ylim()
+    ax.plot(places, np.clip(losses, low / 10, high * 10), **style.TRAINING_CURVE | look)
+
+
+def verdict(losses: Vector) -> str:
+    """The last loss, and a word if it is on its way up."""
+    rising = len(losses) > 1 and not losses[-1] <= losses[-2] + 1e-9 * losses[0]
+    amount = number(losses[-1]) if np.isfinite(losses[-1]) else "too large to hold"
+    return f"L = {amount}" + (": diverging" if rising else "")
