@@ -101,10 +101,9 @@ def server_faults() -> Iterator[str]:
         except (OSError, ValueError):  # stopping, behind a password, or not JupyterLab
             continue
         if page:
-            config, name = json.loads(page[1]), f"The JupyterLab at {server['url']}"
+            config = json.loads(page[1])
             home = Path(re.sub(r".share.jupyter.lab.settings$", "", config["appSettingsDir"]))
-            if home.resolve() != Path(sys.prefix).resolve():
-                name += f" (from another environment, {home})"
+            name = f"The JupyterLab at {server['url']} (installed in {home})"
             yield from _front_end_faults(config, name)
             yield from _kernel_faults(kernels, home, name)
 

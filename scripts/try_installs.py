@@ -7,6 +7,7 @@ the conda route and other Pythons, micromamba. It is too slow to be a test.
 """
 
 import argparse
+import csv
 import json
 import os
 import re
@@ -212,13 +213,9 @@ def grading(installed: Installation) -> None:
     shutil.copy(master, handed_in / "Student 01.ipynb")
     shutil.copy(blank, handed_in / "Student 02.ipynb")
     installed.run("grade", master, handed_in, "--out", marked)
-    tables = "".join(table.read_text("utf-8-sig") for table in sorted(marked.glob("*.csv")))
-    rows = [re.search(f"Student 0{number}.*", tables) for number in (1, 2)]
-    solved, untouched = (
-        sum(map(float, re.findall(r"[,;](\d+\.?\d*)(?=[,;]|$)", row[0]))) if row else None
-        for row in rows
-    )
-    assert solved is not None and untouched is not None and solved > untouched, tables
+    rows = csv.DictReader((marked / "grades.csv").read_text("utf-8-sig").splitlines())
+    points = {row["student"]: float(row["auto_points"]) for row in rows}
+    assert points["Student 01"] > points["Student 02"] == 0, points
 
 
 TRIALS: dict[str, Callable[[Path, Path], Installation]] = {
