@@ -93,7 +93,7 @@ async def serving(notebook: Path, port: int | None) -> AsyncIterator[Addresses]:
             "allow_remote_access": False,
             "headers": {"Content-Security-Policy": _ONLY_THIS_SERVER.format(host=host)},
         }
-        handlers = [
+        handlers: list[Any] = [
             (r"/alive/([\w-]+)", _Alive),
             (f"/enter/{ticket}", _Ticket, {"unused": [address]}),
             *(
@@ -146,7 +146,7 @@ def _report(cell: NotebookNode, cell_index: int, execute_reply: dict[str, Any]) 
 class _Alive(JupyterHandler):
     @web.authenticated
     async def get(self, kernel: str) -> None:
-        kernels = self.kernel_manager
+        kernels: Any = self.kernel_manager
         self.set_header("Cache-Control", "no-store")
         self.finish({"alive": kernel in kernels and await kernels.get_kernel(kernel).is_alive()})
 

@@ -116,7 +116,7 @@ def slide_count(page):
 def demo_slides(page):
     """The numbers of the slides that hold a live demo."""
     return page.locator(".slide").evaluate_all(
-        "all => all.flatMap((slide, i) => slide.querySelector('.view .firstfit-demo') ? [i + 1] : [])"
+        "all => all.flatMap((one, i) => one.querySelector('.view .firstfit-demo') ? [i + 1] : [])"
     )
 
 
@@ -167,7 +167,11 @@ def _unresponsive(page, every_control):
 
 def _try_control(page, demo, control):
     picture = demo.locator(".firstfit-picture").element_handle()
-    seen = "p => [p.dataset.values, p.shadowRoot.querySelector('svg').innerHTML]"
+    # Each frame has ids of its own, even when it draws the same.
+    seen = """p => [
+        p.dataset.values,
+        p.shadowRoot.querySelector('svg').innerHTML.replace(/(#| id=")[mp][0-9a-f]{10}/g, ''),
+    ]"""
     page.wait_for_function("p => p.dataset.state !== 'waiting'", arg=picture)
     values, drawing = picture.evaluate(seen)
     tag = control.evaluate("node => node.tagName")

@@ -31,13 +31,14 @@ const deck = (() => {
       title = heading ? wordsOf(heading) : title;
       slide.classList.toggle("title", index === 0 && heading === lecture && Boolean(lecture));
       slide.dataset.title = title;
+      slide.querySelector(".content").dataset.carried = heading ? "" : title;
       slide.ariaLabel = `Slide ${index + 1}: ${title}`;
       slide.style.setProperty("--done", (index + 1) / slides.length);
-      slide.querySelector(".topic").textContent = heading ? document.title : title;
+      slide.querySelector(".topic").textContent = document.title;
       slide.querySelector(".number").textContent = `${index + 1} / ${slides.length}`;
       const entry = document.createElement("li");
       const button = entry.appendChild(document.createElement("button"));
-      button.textContent = heading ? title : `${title}: ${slide.querySelector(".rich") ? "demo" : "continued"}`;
+      button.textContent = heading ? title : `${title} (${slide.querySelector(".view .rich") ? "demo" : "continued"})`;
       button.onclick = () => (entry.closest("dialog").close(), go(index));
       return entry;
     });
@@ -154,8 +155,12 @@ const deck = (() => {
   }
 
   stage.querySelectorAll(".anchor-link").forEach((link) => link.remove());
-  stage.querySelectorAll(".prose a[href]").forEach((link) => (link.target = "_blank"));
-  for (const paragraph of stage.querySelectorAll(".prose > p:has(> strong:first-child)")) {
+  for (const link of stage.querySelectorAll(".prose a[href]")) {
+    // Other notebooks are not served, and no link may take the lecture's own tab.
+    if (link.origin === location.origin) link.replaceWith(...link.childNodes);
+    else link.target = "_blank";
+  }
+  for (const paragraph of stage.querySelectorAll(".view .prose > p:has(> strong:first-child)")) {
     paragraph.classList.toggle("ask", /^(Predict|Try)\b/.test(paragraph.textContent));
   }
   addEventListener("resize", scaleStage);

@@ -1,7 +1,8 @@
 // Makes a slide's content fit. Slides are laid out at 1280 × 720, and scaled as a whole.
 
-const TYPE_SIZES = [30, 28, 26, 24, 22];
-const TYPE_SIZES_BY_A_PICTURE = [26, 24, 22];
+const TYPE_SIZES = [34, 32, 30, 28, 26, 24, 22];
+const TYPE_SIZES_BY_A_PICTURE = [28, 26, 24, 22];
+const GOOD_PICTURE_HEIGHT = 440;
 const LEAST_PICTURE_HEIGHT = 280;
 const LEAST_ZOOM = 0.6;
 
@@ -13,16 +14,19 @@ function aspectOf(picture) {
   return Number(getComputedStyle(picture).getPropertyValue("--aspect"));
 }
 
-/** Formulas, tables and printed text cannot wrap, so one that is too wide shrinks. */
+/** Formulas, tables and printed text read badly when wrapped, so one that is too wide shrinks. */
 function narrow(content, leastZoom) {
   for (const block of content.querySelectorAll("mjx-container[display] > mjx-math, table, pre")) {
-    block.style.zoom = "";
+    block.style.zoom = block.style.whiteSpace = "";
     const room = block.parentElement.clientWidth / Math.max(block.offsetWidth, block.scrollWidth);
     if (room < 1) block.style.zoom = Math.max(room * 0.99, leastZoom);
+    if (room < LEAST_ZOOM && block.tagName === "PRE") {
+      Object.assign(block.style, { zoom: LEAST_ZOOM, whiteSpace: "pre-wrap" });
+    }
   }
 }
 
-/** The pictures take the room that the rest leaves. Returns the share of their full size. */
+/** The pictures take the room that the rest leaves. Returns whether that is enough. */
 function sizePictures(slide, pictures) {
   const width = slide.querySelector(".content").clientWidth;
   const heights = pictures.map((picture) => {
@@ -38,7 +42,7 @@ function sizePictures(slide, pictures) {
   const total = heights.reduce((sum, height) => sum + height, 0);
   const share = total && overflowOf(slide) > 0 ? 1 - (overflowOf(slide) + 1) / total : 1;
   resize(share);
-  return share;
+  return share > 0.95 || total * share >= GOOD_PICTURE_HEIGHT;
 }
 
 /** Pictures give way first, then type. What is still too tall scrolls, or on paper, shrinks. */
@@ -53,11 +57,12 @@ function fitSlide(slide, { onPaper = false } = {}) {
     return content.offsetHeight;
   };
   for (const size of pictures.length ? TYPE_SIZES_BY_A_PICTURE : TYPE_SIZES) {
-    content.style.fontSize = `${size}px`;
+    content.style.setProperty("--type", `${size}px`);
+    content.classList.toggle("tight", size < 26);
     const heights = answers.map(heightOpen);
     heightOpen(answers[heights.indexOf(Math.max(...heights))]);
     narrow(content, onPaper ? 0 : LEAST_ZOOM);
-    if (sizePictures(slide, pictures) > 0.85 && overflowOf(slide) <= 0) break;
+    if (sizePictures(slide, pictures) && overflowOf(slide) <= 0) break;
   }
   answers.forEach((answer, index) => (answer.open = wasOpen[index]));
   if (onPaper) shrinkToPage(slide, content);

@@ -27,7 +27,9 @@ async function awaitVoila() {
   advance("loading", "Loading formulas and demos…");
   deck.settle();
   while (!document.getElementById("MJX-CHTML-styles")) await pause(50);
-  const isBlank = (output) => output.querySelector(".jp-OutputArea-output:empty, .firstfit-stage:empty, .firstfit-demo:not(:has(.firstfit-picture))") || /^Loading widget/.test(output.textContent);
+  const isBlank = (output) =>
+    output.querySelector(".lm-Panel.jp-OutputArea-output:empty, .firstfit-demo:not(:has(.firstfit-picture))") ||
+    output.textContent.startsWith("Loading widget");
   const deadline = Date.now() + WIDGET_PATIENCE_MS;
   while ([...document.querySelectorAll(".rich")].some(isBlank) && Date.now() < deadline) await pause(50);
   // A font loads when it is first shown, and would then move the slide that has just appeared.
@@ -38,6 +40,11 @@ async function awaitVoila() {
 }
 
 async function watchKernel(id) {
+  // Voilà does this too, but only once the notebook has run.
+  addEventListener("pagehide", () => {
+    const _xsrf = document.cookie.match(/\b_xsrf=([^;]*)/)?.[1];
+    navigator.sendBeacon(`/voila/api/shutdown/${id}`, new URLSearchParams({ _xsrf }));
+  });
   const trouble = document.getElementById("trouble");
   while (!trouble.textContent) {
     await pause(WATCH_MS);
