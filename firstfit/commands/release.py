@@ -14,11 +14,14 @@ def release(
     ] = False,
 ) -> None:
     """Write the students' notebook, without solutions or hidden cases."""
-    import os
-
-    os.environ["MPLBACKEND"] = "agg"  # a master's plots must not open windows
     from firstfit.grading import release as releasing
+    from firstfit.grading.files import write_whole
+    from firstfit.grading.gradescope import autograder_zip
 
     loaded, notebook = releasing.release(master, out)
-    print(f"{loaded.title}: {len(loaded.points)} questions, {loaded.maximum:g} points.")
-    print(f"Hand out {notebook}")
+    print(f"{len(loaded.points)} questions, {loaded.maximum:g} points. Hand out {notebook}")
+    if gradescope:
+        write_whole(archive := out / f"{master.stem}-autograder.zip", autograder_zip(loaded))
+        points = sum(question.points for question in loaded.questions)
+        print(f"Upload {archive} to Gradescope, with {points:g} autograder points.")
+        print("It holds the solutions, so keep it from students.")

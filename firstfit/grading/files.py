@@ -1,5 +1,6 @@
 """Writes a file whole or not at all."""
 
+import hashlib
 import io
 import os
 import zipfile
@@ -39,3 +40,22 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
+
+
+def digest(text: str) -> str:
+    """A short fingerprint."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def keep_copy(content: bytes, folder: Path, stem: str) -> Path:
+    """Save a numbered copy, unless the latest one is the same."""
+    kept = copies(folder, stem)
+    if not kept or kept[-1].read_bytes() != content:
+        number = int(kept[-1].stem[-4:]) + 1 if kept else 1
+        kept.append(folder / f"{stem}-{number:04}.csv")
+        write_whole(kept[-1], content)
+    return kept[-1]
+
+
+def copies(folder: Path, stem: str) -> list[Path]:
+    return sorted(folder.glob(f"{stem}-{'[0-9]' * 4}.csv"))

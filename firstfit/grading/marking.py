@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cloudpickle
@@ -32,6 +32,7 @@ class Mark:
 class Marked:
     marks: dict[str, Mark]
     troubles: list[str]  # what went wrong outside the answers
+    flags: list[str]
 
 
 class Marker:
@@ -52,8 +53,10 @@ class Marker:
     ) -> Marked:
         run = run_notebook(launcher, self.job, notebook, files, alone)
         marks = {q.name: _mark(q, run, notebook) for q in self.master.questions}
-        faults = [f"Cell {number} has a {fault}." for number, fault in run.faults.items()]
-        return Marked(marks, [*filter(None, [run.failure]), *faults, *run.troubles.values()][:20])
+        flags = [mark.flag for mark in marks.values() if mark.flag]
+        if any(mark.reason for mark in marks.values()):  # a statement that answers need has failed
+            flags += list(run.troubles.values())[:3]
+        return Marked(marks, run.remarks, flags)
 
     def prove(self, launcher: Launcher) -> None:
         """Refuse to go on unless the master's own solutions earn every point in a child."""
@@ -102,11 +105,9 @@ def _mark(question: Question, run: Run, notebook: Notebook) -> Mark:
         blocked = ("PermissionError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
         for outcome in outcomes if mark.reason else ():
             if (outcome.stopped and run.deaths[name]) or outcome.error.startswith(blocked):
-                flag = f"{name}: {outcome.stopped or outcome.error}"
-                return Mark(mark.points, mark.reason, mark.example, mark.kind, flag)
+                fault = outcome.stopped.removeprefix("Your function ") or f"raised {outcome.error}"
+                return replace(mark, flag=f"{name} {fault}")
         return mark
-    if run.failure:
-        raise Problem(run.failure)
     cells = notebook.defining(name)
     if not cells:
         reason = f"Your notebook has no function named `{name}`."

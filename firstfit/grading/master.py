@@ -2,8 +2,8 @@
 
 import ast
 import io
+import os
 import re
-import sys
 import warnings
 from collections import Counter
 from contextlib import redirect_stdout
@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from firstfit.checking import AnswerKey, Outcome, plain
 from firstfit.datasets.rows import read_bytes
 from firstfit.grading.declarations import FORMAT, Assignment, Question, Written
 from firstfit.grading.needs import names_used, needed
@@ -105,6 +106,7 @@ def _run(notebook: Notebook, run_all: bool) -> tuple[list[tuple[int, Any]], dict
     chosen = set(statements if run_all else [*private, *needed(statements, names)])
     namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
     declared: dict[int, tuple[int, Any]] = {}
+    os.environ["MPLBACKEND"] = "agg"  # a master's plots must not open windows
     for one in filter(chosen.__contains__, statements):
         values = []
         try:
@@ -120,8 +122,6 @@ def _run(notebook: Notebook, run_all: bool) -> tuple[list[tuple[int, Any]], dict
         for value in [*values, *namespace.values()]:
             if isinstance(value, Assignment | Question | Written):
                 declared.setdefault(id(value), (one.cell, value))
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")
     return list(declared.values()), namespace
 
 
@@ -180,4 +180,10 @@ def _check(master: Master) -> None:
     for question in master.questions:
         if not master.blank.defining(question.name):
             raise Problem(f"students would see no `def {question.name}`, outside its solution.")
-        question.key.judge(question.key.outcomes(question.exercise.solution))
+        key = question.key
+        if repr(plain(AnswerKey(question.exercise).cases)) != repr(plain(key.cases)):
+            raise Problem(
+                f"the cases of {question.name} vary. Draw random numbers from `rng` only."
+            )
+        # Judging once works out all that the key keeps, before several threads share it.
+        key.judge([Outcome()] * len(key.cases))

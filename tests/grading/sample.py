@@ -1,12 +1,15 @@
 """A small master, and the means to make a class's notebooks from it."""
 
+import csv
 import re
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import nbformat
 from nbformat import v4
 
+from firstfit.grading import grade as grading
 from firstfit.grading.files import zipped
 
 ANSWERS = {
@@ -161,3 +164,29 @@ def save_zip(files, path):
 def firstfit(*arguments, **options):
     command = [sys.executable, "-m", "firstfit", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def grade(master, source, out, gradebook=None, column=None):
+    """Mark a class in this process, and give the result with the rows of grades.csv."""
+    options = {"gradebook": gradebook, "column": column, "confined": sys.platform == "linux"}
+    graded = grading.grade(master, source, out, progress=lambda n: nullcontext(int), **options)
+    return graded, table(out / "grades.csv")
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def enter_marks(out, marks, separator=",", encoding="utf-8-sig"):
+    """Type into the marks sheet, and save it as a spreadsheet would."""
+    rows = table(out / "marks.csv")
+    for name, cells in marks.items():
+        rows[name] |= cells
+    with (out / "marks.csv").open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, list(next(iter(rows.values()))), delimiter=separator)
+        writer.writeheader()
+        writer.writerows(rows.values())
+
+
+UNCONFINED = [] if sys.platform == "linux" else ["--unconfined"]

@@ -8,6 +8,7 @@ from typing import Any
 from firstfit.checking import Outcome, plain
 from firstfit.grading.notebook import Notebook
 from firstfit.grading.runner.process import Child, Ended, Launcher, Starved
+from firstfit.problem import Problem
 
 PATIENT = 60  # CPU seconds for reading a notebook, and for a statement that imports
 DEATHS = 2  # so many of a question's cases may kill the child before the rest are given up
@@ -30,9 +31,14 @@ class Run:
     faults: dict[int, str] = field(default_factory=dict)  # cells that are not Python
     troubles: dict[int, str] = field(default_factory=dict)  # statements that failed
     deaths: Counter[str] = field(default_factory=Counter)
-    failure: str = ""  # why nothing could be run
     skipped: set[int] = field(default_factory=set)
     spent: float = 0
+
+    @property
+    def remarks(self) -> list[str]:
+        """What went wrong outside the answers."""
+        faults = [f"Cell {number} has a {fault}." for number, fault in self.faults.items()]
+        return [*faults, *self.troubles.values()][:20]
 
 
 def run_notebook(
@@ -49,8 +55,7 @@ def run_notebook(
                     return run
             except Ended as end:
                 _unless_starved(end, alone)
-                run.failure = f"The notebook {end}."
-                return run
+                raise Problem(f"The notebook {end} before any answer could be tried.") from None
 
 
 def _define(child: Child, job: Job, steps: list[Any], run: Run, alone: bool) -> bool:

@@ -1,0 +1,21 @@
+"""Numbers and text as they stand in a spreadsheet."""
+
+import re
+
+
+def read_number(text: str) -> float | None:
+    """A mark, written with a point or a comma. No mark is large enough to group its digits."""
+    text = text.strip().removeprefix("'")
+    return (
+        float(text.replace(",", ".")) if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text) else None
+    )
+
+
+def write_number(number: float | None) -> str:
+    return "" if number is None else f"{number:.2f}".rstrip("0").removesuffix(".")
+
+
+def as_text(text: str) -> str:
+    """Text that no spreadsheet will take for a formula, even if it splits cells at semicolons."""
+    printable = "".join(filter(str.isprintable, " ".join(text.split())))
+    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", printable)
