@@ -20,6 +20,7 @@ from nbformat import NotebookNode
 from tornado import web
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
+from tornado.websocket import WebSocketHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
@@ -94,7 +95,7 @@ async def serving(notebook: Path, port: int | None) -> AsyncIterator[Addresses]:
             "headers": {"Content-Security-Policy": _ONLY_THIS_SERVER.format(host=host)},
         }
         handlers: list[Any] = [
-            (r"/alive/([\w-]+)", _Alive),
+            (r"/lifeline/([\w-]+)", _Lifeline),
             (f"/enter/{ticket}", _Ticket, {"unused": [address]}),
             *(
                 (route, _Pictures if handler is AllowListFileHandler else handler, *rest)
@@ -143,12 +144,22 @@ def _report(cell: NotebookNode, cell_index: int, execute_reply: dict[str, Any]) 
     print(f"Cell {cell_index + 1} raised {error['ename']}: {error['evalue']}", file=sys.stderr)
 
 
-class _Alive(JupyterHandler):
+class _Lifeline(WebSocketHandler, JupyterHandler):  # type: ignore[misc]
+    """Ties a page to its kernel: the page hears if the kernel dies, and it ends with the page."""
+
     @web.authenticated
-    async def get(self, kernel: str) -> None:
-        kernels: Any = self.kernel_manager
-        self.set_header("Cache-Control", "no-store")
-        self.finish({"alive": kernel in kernels and await kernels.get_kernel(kernel).is_alive()})
+    def get(self, kernel: str) -> Any:  # type: ignore[override]
+        return super().get(kernel)
+
+    def open(self, *path: str, **_: str) -> None:
+        self.watching = asyncio.create_task(self._watch(self.kernel_manager, *path))
+
+    async def _watch(self, kernels: Any, kernel: str) -> None:
+        while kernel in kernels and await kernels.get_kernel(kernel).is_alive():
+            if self.ws_connection is None:
+                await kernels.shutdown_kernel(kernel, now=True)
+            await asyncio.sleep(0.5)
+        self.close(reason="kernel", code=1000)
 
 
 class _Ticket(web.RequestHandler):

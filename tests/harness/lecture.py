@@ -157,7 +157,7 @@ def _unresponsive(page, every_control):
         ).all()
         for control in controls if every_control else controls[:1]:
             name = control.evaluate(
-                "node => node.ariaLabel ?? node.closest('.widget-inline-hbox').innerText"
+                "node => node.ariaLabel ?? node.closest('.jupyter-widgets').innerText"
             )
             if fault := _try_control(page, demo, control):
                 faults.append(f"unresponsive: the control {name[:40]!r} {fault}")

@@ -47,7 +47,7 @@
   for (const node of all("mjx-merror, mjx-assistive-mml [mathcolor=red]", slide)) {
     faults.push(`untypeset: MathJax cannot read "${node.dataset.mjxError ?? node.textContent}"`);
   }
-  for (const node of all(".error, .firstfit-failed, .jupyter-widgets-error-widget, .jp-RenderedText")) {
+  for (const node of all(".error, .firstfit-failed, .jupyter-widgets-error-widget, [data-mime-type$=stderr]")) {
     faults.push(`an error shows: ${node.textContent.slice(0, 200)}`);
   }
   for (const output of all(".rich")) if (box(output).height < 10) faults.push("an output is blank");

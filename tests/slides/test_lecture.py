@@ -215,10 +215,21 @@ def test_nothing_is_served_without_the_token(browser, page, lecture):
     assert origin.startswith("http://127.0.0.1:")
     assert "token" not in page.url
     with browser.new_context() as stranger:
-        for path in ("/", "/voila/files/dot.png", "/alive/0"):
+        for path in ("/", "/voila/files/dot.png", "/lifeline/0"):
             reply = stranger.request.get(origin + path, max_redirects=0)
             assert reply.headers["location"].startswith("/login")
     assert len(kernels(lecture)) == 1
+
+
+def test_a_page_takes_its_kernel_with_it(page, lecture):
+    def count_becomes(count):
+        return any(page.wait_for_timeout(100) or len(kernels(lecture)) == count for _ in range(300))
+
+    with page.context.browser.new_page() as second:
+        second.goto(lecture.url, wait_until="commit")
+        expect(second.locator("#progress")).not_to_have_text("Starting…", timeout=60_000)
+        assert count_becomes(2)
+    assert count_becomes(1)
 
 
 def test_a_reload_brings_back_a_lecture_whose_kernel_died(page, lecture):

@@ -1,7 +1,6 @@
 // The page's side of running the notebook. The body's data-state goes from "running" through
 // "loading" to "ready", and is "stopped" once the kernel or the server has gone.
 
-const WATCH_MS = 1500;
 const WIDGET_PATIENCE_MS = 30000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -39,19 +38,12 @@ async function awaitVoila() {
   advance("ready", "");
 }
 
-async function watchKernel(id) {
-  // Voilà does this too, but only once the notebook has run.
-  addEventListener("pagehide", () => {
-    const _xsrf = document.cookie.match(/\b_xsrf=([^;]*)/)?.[1];
-    navigator.sendBeacon(`/voila/api/shutdown/${id}`, new URLSearchParams({ _xsrf }));
-  });
-  const trouble = document.getElementById("trouble");
-  while (!trouble.textContent) {
-    await pause(WATCH_MS);
-    trouble.textContent = await fetch(`/alive/${id}`)
-      .then((reply) => reply.json())
-      .then(({ alive }) => (alive ? "" : "The kernel has stopped. Reload the page to carry on from this slide."))
-      .catch(() => "The lecture was stopped in its terminal. The slides still turn, but the demos are frozen.");
-  }
-  advance("stopped", "");
+function watchKernel(id) {
+  new WebSocket(`ws://${location.host}/lifeline/${id}`).onclose = ({ reason }) => {
+    document.getElementById("trouble").textContent =
+      reason === "kernel"
+        ? "The kernel has stopped. Reload the page to carry on from this slide."
+        : "The lecture was stopped in its terminal. The slides still turn, but the demos are frozen.";
+    advance("stopped", "");
+  };
 }
