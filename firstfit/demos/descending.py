@@ -1,7 +1,10 @@
 """The two panels in which a descent is watched: its path on the bowl, and its learning curve."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from firstfit.demos.bowl import draw_bowl
 from firstfit.demos.panels import Scatter, number, span
@@ -29,10 +32,10 @@ def draw_valley(ax: Axes, data: Scatter, margin: float = 0.2, *, to_scale: bool 
     draw_bowl(ax, data, span(slopes, margin), span(biases, margin))
 
 
-def draw_path(ax: Axes, path: Matrix, **look: object) -> None:
+def draw_path(ax: Axes, path: Matrix, **look: Any) -> None:
     """A run that has left the picture far behind is drawn no further."""
     view = ax.viewLim
-    near = (np.abs(path - (view.p0 + view.p1) / 2) < 1.5 * view.size).all(axis=1)
+    near = (np.abs(path - (view.p0 + view.p1) / 2) < 1.5 * (view.p1 - view.p0)).all(axis=1)
     ax.plot(*path[: len(path) if near.all() else near.argmin() + 1].T, **PATH | look)
     if near[-1]:
         ax.plot(*path[-1], **style.NOW, zorder=2.7)
@@ -49,14 +52,14 @@ def log_axis(ax: Axes, low: float, high: float) -> None:
 
 
 def loss_axes(ax: Axes, X: Matrix | Vector, y: Vector, length: float, xlabel: str = "step") -> None:
-    """Room for a learning curve from zero weights, with a dashed line at the least loss there is."""
+    """Room for a learning curve from zero weights, with a dashed line at the least loss."""
     first, least = np.mean(y**2), mean_squared_error(y, fit_linear(X, y).predict(X))
     log_axis(ax, 0.6 * least if least > 1e-12 * first else 1e-4 * first, 8 * first)
     ax.axhline(least, **style.GUIDE)
     ax.set(xlim=(-0.02 * length, 1.03 * length), xlabel=xlabel, ylabel="loss L (log scale)")
 
 
-def draw_curve(ax: Axes, places: Vector, losses: Vector, **look: object) -> None:
+def draw_curve(ax: Axes, places: ArrayLike, losses: Vector, **look: Any) -> None:
     low, high = ax.get_ylim()
     ax.plot(places, np.clip(losses, low / 10, high * 10), **style.TRAINING_CURVE | look)
 

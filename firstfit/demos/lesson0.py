@@ -151,6 +151,6 @@ def three_tasks(X: ArrayLike, y: ArrayLike, labels: ArrayLike) -> Still:
 
     return still(
         draw,
-        alt="Three scatter plots: a line through points, points marked by their class, and the same "
-        "points with no labels.",
+        alt="Three scatter plots: a line through points, points marked by their class, and the "
+        "same points with no labels.",
     )

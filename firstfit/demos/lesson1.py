@@ -223,7 +223,7 @@ def trimming(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
     rank = np.argsort(np.argsort(-np.abs(y - (first_w * x + first_b))))
     step = -(-len(x) // 100)
     counts = range(0, len(x) // 2 + 1, step)
-    counts = counts[: sum(np.ptp(x[rank >= count]) > 0 for count in counts)]
+    counts = counts[: sum(bool(np.ptp(x[rank >= count])) for count in counts)]
     lines = {count: fit_line(x[rank >= count], y[rank >= count]) for count in counts}
     left_out = style.DOTS | {
         "marker": "x",

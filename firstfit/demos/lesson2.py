@@ -164,8 +164,8 @@ def stopping(x: ArrayLike, y: ArrayLike, *, rate: float | None = None, **axes: A
 
     return live(
         draw,
-        alt="The path of a descent from a start that can be dragged, and the change in the loss at "
-        "each step, falling to the tolerance.",
+        alt="The path of a descent from a start that can be dragged, and the change in the loss "
+        "at each step, falling to the tolerance.",
         tol=FloatLogSlider(
             10.0 ** (scale - 3), min=scale - 7, max=scale - 1, step=0.25, description="tolerance"
         ),
@@ -174,7 +174,7 @@ def stopping(x: ArrayLike, y: ArrayLike, *, rate: float | None = None, **axes: A
 
 
 def scaling(x: ArrayLike, y: ArrayLike, *, steps: int = 100, **axes: Any) -> Live:
-    """The same descent on x as it came and standardised, each at a share of its own largest rate."""
+    """The same descent on x as it came and standardised, each at a share of its own limit."""
     raw = scatter_of(x, y, {})
     versions = {"raw": raw, "standardised": replace(raw, x=standardize(raw.x))}
     limits = [largest_rate(data.x) for data in versions.values()]

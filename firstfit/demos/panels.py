@@ -35,7 +35,7 @@ def labels_of(X: object, d: int) -> list[str]:
     return [as_text(name) for name in getattr(X, "columns", (f"feature {j + 1}" for j in range(d)))]
 
 
-def number(value: float, digits: int = 3) -> str:
+def number(value: Any, digits: int = 3) -> str:
     """A number for a title: 0.0123, 49.7, 4,202, 1.2e+09, with a true minus sign."""
     whole = 10 ** (digits - 1) <= abs(value) < 1e8
     return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")

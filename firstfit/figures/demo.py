@@ -27,7 +27,7 @@ class Live:
         self.controls = controls
         self._start = self._values({})
         self._draw: Draw | None = frozen(draw)
-        with style.applied(), redirect_stdout(None), catch_warnings(action="ignore"):
+        with redirect_stdout(None), catch_warnings(action="ignore"):
             self._layers: Layers | None = Layers(self._draw, self._start)
         self.alt = alt or _describe(self._layers.stage.figure, controls)
         self._views: list[View] = []
@@ -67,7 +67,7 @@ class Live:
         view = View(self._layers, self.controls, self.alt)
         self._views.append(view)
         lifetime.on_next_run(view.close)
-        with style.applied(), redirect_stdout(None), catch_warnings(action="ignore"):
+        with redirect_stdout(None), catch_warnings(action="ignore"):
             data, metadata = self._layers.poster(self._values({}), self.alt)
         return view.mimebundle() | data, metadata | {"firstfit": {"live": True}}
 

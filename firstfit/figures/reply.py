@@ -6,7 +6,6 @@ import warnings
 from contextlib import redirect_stdout
 from typing import Any
 
-from firstfit.figures import style
 from firstfit.figures.layers import Layers
 from firstfit.figures.stage import Values
 
@@ -22,7 +21,7 @@ def reply(layers: Layers, values: Values) -> dict[str, Any]:
     """Never raises: a frame that fails costs only itself."""
     printed = _Capped()
     try:
-        with style.applied(), redirect_stdout(printed), warnings.catch_warnings(record=True) as met:
+        with redirect_stdout(printed), warnings.catch_warnings(record=True) as met:
             warnings.simplefilter("always", RuntimeWarning)
             drawn, words = layers.frame(values)
     except (Exception, SystemExit, KeyboardInterrupt) as error:

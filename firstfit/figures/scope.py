@@ -15,7 +15,7 @@ def frozen(function: Function) -> Function:
     if not isinstance(function, FunctionType) or function.__module__ != "__main__":
         return function
     notebook = function.__globals__
-    own = {name: notebook[name] for name in ("__name__", "__builtins__") if name in notebook}
+    own: dict[str, Any] = {"__name__": "__main__", "__builtins__": notebook["__builtins__"]}
 
     def keep(value: Any) -> Any:
         if isinstance(value, np.ndarray | list | dict | set):

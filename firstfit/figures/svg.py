@@ -11,12 +11,13 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from matplotlib import _path  # type: ignore[attr-defined]
+from matplotlib import _path
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
@@ -68,7 +69,7 @@ class _Renderer(RendererSVG):
         self._last_group: tuple[str, int] | None = None
 
     def _write(self, gc: Any, elements: str) -> None:
-        clip = self._get_clip_attrs(gc).get("clip-path")  # type: ignore[attr-defined]
+        clip = self._get_clip_attrs(gc).get("clip-path")
         if clip is None:
             self._text.write(elements)
             return
@@ -80,7 +81,7 @@ class _Renderer(RendererSVG):
         self._last_group = (clip, self._text.tell())
 
     def _paint(self, gc: Any, face: Any) -> str:
-        look = self._get_style_dict(gc, face)  # type: ignore[attr-defined]
+        look = self._get_style_dict(gc, face)
         if "opacity" in look:
             look["fill-opacity"] = look["stroke-opacity"] = look.pop("opacity")
         return " ".join(f'{name}="{value}"' for name, value in look.items())
@@ -93,7 +94,7 @@ class _Renderer(RendererSVG):
 
     def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
         is_line = rgbFace is None and gc.get_hatch() is None
-        data = _path.convert_to_string(
+        data = _path.convert_to_string(  # type: ignore[attr-defined]
             path,
             Affine2D(self._flip @ transform.get_matrix()),
             (0.0, 0.0, self.width, self.height) if is_line else None,
@@ -145,7 +146,7 @@ class _Renderer(RendererSVG):
         if ismath:
             super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
             return
-        typesetter = self._text2path  # type: ignore[attr-defined]
+        typesetter: Any = self._text2path
         placed, new, _ = typesetter.get_glyphs_with_font(
             typesetter._get_font(prop), s, glyph_map=_glyphs, return_new_glyphs_only=True
         )
@@ -165,6 +166,7 @@ def markup(figure: Figure, artists: Iterable[Artist]) -> str:
     renderer: Any = MixedModeRenderer(figure, width, height, _IMAGE_DPI, vector)
     for artist in artists:
         artist.draw(renderer)
+    Line2D([], []).draw(renderer)  # A rasterised artist is written out when a vector one follows.
     renderer.finalize()
     # The opening <defs> holds only a style rule, which the view's own style sheet repeats.
     return text.getvalue().partition("</defs>")[2].removesuffix("</svg>\n")

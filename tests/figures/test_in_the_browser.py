@@ -32,7 +32,7 @@ def showing(work=lambda **values: None, **controls):
 
         def frame(**values):
             work(**values)
-            ax.set_title(str({name: np.round(value, 1).tolist() for name, value in values.items()}))
+            ax.set_title(str({key: np.round(values[key] + 0, 1).tolist() for key in values}))
 
         return frame
 

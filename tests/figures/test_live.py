@@ -53,7 +53,7 @@ LAYERED = {
 }
 DISTURBING = {
     "new data for a fixed line": lambda ax, t: ax.lines[0].set_ydata(t * X),
-    "a change now and then": lambda ax, t: t > 0.6 and ax.lines[0].set_color("red"),
+    "a change now and then": lambda ax, t: t < 0.6 and ax.lines[0].set_color("red"),
     "new limits": lambda ax, t: ax.set_xlim(0, t),
     "a new label": lambda ax, t: ax.set_xlabel(f"t = {t}"),
     "a new legend": lambda ax, t: (ax.plot(X, t * X, label=f"{t}"), ax.legend()),
@@ -65,9 +65,30 @@ DISTURBING = {
 def test_a_frame_looks_like_plain_matplotlib_whatever_came_before(name, browser):
     demo = demo_of((LAYERED | DISTURBING)[name])
     first = picture(demo, 0.3)
-    assert (WHOLE in demo._layers.frame({"t": 0.8})[0]) == (name in DISTURBING)
+    assert (WHOLE in first[0]) == (name in DISTURBING)
+    picture(demo, 0.8)
     assert picture(demo, 0.3) == first
     assert first[1] == ""
+    with browser.new_page() as page:
+        assert differing_share(page, demo, {"t": 0.8}) < 0.0005
+
+
+def test_a_change_by_the_first_frame_does_not_last():
+    demo = demo_of(DISTURBING["a change now and then"])
+    assert demo.snapshot(t=0.8).axes[0].lines[0].get_color() != "red"
+
+
+@pytest.mark.parametrize(
+    "fixed",
+    [
+        lambda ax: ax.figure.colorbar(ax.scatter(X, X, c=X, label="dots")),
+        lambda ax: (ax.plot(X, X, label="a"), ax.twinx().plot(X, -X, "k", lw=9)),
+        lambda ax: (ax.plot(X, X, label="a"), ax.set(aspect="equal", yscale="log")),
+    ],
+    ids=["colour bar", "twin", "equal and log"],
+)
+def test_unusual_panels_are_layered_rightly(fixed, browser):
+    demo = demo_of(lambda ax, t: (ax.plot(X, t * X, lw=9), ax.set_title(str(t))), fixed)
     with browser.new_page() as page:
         assert differing_share(page, demo, {"t": 0.8}) < 0.0005
 

@@ -15,7 +15,7 @@ import nbformat
 
 from firstfit import exercises
 from firstfit.checking import Result, solution_source
-from firstfit.figures import Live, Points, Still, style
+from firstfit.figures import Live, Points, Still
 from firstfit.figures.controls import field, value_of
 
 
@@ -106,5 +106,4 @@ def clashes(figure):
 
 def words_at(demo, **values):
     """The titles and other texts of the frame at these values."""
-    with style.applied():
-        return demo._layers.frame(demo._values(values))[1]
+    return demo._layers.frame(demo._values(values))[1]

@@ -5,7 +5,6 @@ import warnings
 import pytest
 
 from firstfit import demos
-from firstfit.figures import style
 from firstfit.figures.layers import WHOLE
 from firstfit.lessons import bundled_lessons
 from tests.harness.lessons import clashes, run_lesson, trials
@@ -24,9 +23,9 @@ def test_each_control_draws_cleanly_from_end_to_end(lesson):
     for line, demo in run_lesson(lesson).demos.items():
         pictures = set()
         for values in trials(demo):
-            with style.applied(), warnings.catch_warnings(action="error"):
+            with warnings.catch_warnings(action="error"):
                 layers, words = demo._layers.frame(values)
-                with demo._layers.playing(values) as figure:
+                with demo._layers.playing(values) as figure, demo._layers.stage.unwatched():
                     assert clashes(figure) == [], (line, values)
             assert WHOLE not in layers, f"{line} changes its fixed part, which is slow"
             assert "Finish " not in words, line
