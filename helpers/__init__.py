@@ -29,7 +29,7 @@ from helpers.logistic import (
 from helpers.distances import squared_distances, summed_distances
 from helpers.basis import (
     monomials, gaussian_bumps, uniform_centres, rbf_width, ridge_loss, ridge_solution, is_wide,
-    row_space, polynomial_basis, rbf_basis, ridge_weights,
+    row_space, ridge_path, polynomial_basis, rbf_basis, ridge_weights,
 )
 from helpers.gaussian import (
     gaussian_mle, gaussian_log_density, log_odds, posterior, pooled_covariance, GaussianModel,
@@ -42,5 +42,5 @@ from helpers.clustering import (
 from helpers.silhouettes import point_silhouette, silhouette
 from helpers.validation import (
     fold_indices, stratified_folds, training_rows, fold_scores, ridge_fold_errors, choose_lambda,
-    leave_one_out_mse, split_rows, make_folds, cross_validate,
+    ridge_leverages, leave_one_out_mse, steepest_columns, split_rows, make_folds, cross_validate,
 )

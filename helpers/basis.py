@@ -56,6 +56,13 @@ def row_space(B: Matrix) -> Matrix:
     return np.linalg.qr(B.T).Q
 
 
+def ridge_path(B: Matrix, y: Vector, lams: Vector) -> Matrix:
+    """The ridge weights for many λ > 0 at the cost of one, a row for each. y may be a stack."""
+    # With B = U diag(s) Vᵀ, its singular value decomposition, w = V diag(s / (s² + λ)) Uᵀy.
+    U, s, Vt = np.linalg.svd(B, full_matrices=False)
+    return ((y @ U)[..., None, :] * s / (s**2 + lams[:, None])) @ Vt
+
+
 def polynomial_basis(x: ArrayLike, degree: int) -> Matrix:
     """B for a polynomial in one feature: degree + 1 columns, starting with a column of ones."""
     x = inputs.as_vector(x, "x")

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import inputs
-from helpers.basis import ridge_solution
+from helpers.basis import ridge_solution, ridge_weights
 from helpers.inputs import Indices, Labels, Matrix, Vector
+from helpers.scaling import z_scores
 from helpers.scores import mse, residuals
 
 Fit = Callable[[Matrix, Any], Any]  # fit(X, y) gives a model, which has predict(X)
@@ -57,12 +58,23 @@ def choose_lambda(B: Matrix, y: Vector, lams: Sequence[float], folds: list[Indic
     return float(lams[int(np.argmin(errors))])
 
 
-def leave_one_out_mse(B: Matrix, y: Vector, lam: float) -> float:
-    """Ridge's leave-one-out error from a single fit: the mean of (eᵢ / (1 − Hᵢᵢ))²."""
-    # ŷ = Hy, with H = B(BᵀB + λI)⁻¹Bᵀ. This Q gives H = QQᵀ with no inverse, and no n × n array.
+def ridge_leverages(B: Matrix, lam: float) -> Vector:
+    """How far each prediction follows its own y: the diagonal of H = B(BᵀB + λI)⁻¹Bᵀ."""
+    # This Q gives H = QQᵀ with no inverse, and no n × n array.
     Q = np.linalg.qr(np.vstack([B, np.sqrt(lam) * np.eye(B.shape[1])])).Q[: len(B)]
-    leverage = np.sum(Q**2, axis=1)
-    return float(np.mean((residuals(y, Q @ (Q.T @ y)) / (1 - leverage)) ** 2))
+    return np.sum(Q**2, axis=1)
+
+
+def leave_one_out_mse(B: Matrix, y: Vector, lam: float) -> float:
+    """Ridge's leave-one-out error from a single fit: the mean of (eᵢ / (1 − hᵢ))²."""
+    e = residuals(y, B @ ridge_weights(B, y, lam))
+    return float(np.mean((e / (1 - ridge_leverages(B, lam))) ** 2))
+
+
+def steepest_columns(X: Matrix, y: Vector, count: int) -> Indices:
+    """The `count` columns that best predict y on their own: standardised, they slope the most."""
+    slopes = (y - y.mean()) @ z_scores(X, like=X) / len(y)
+    return np.argsort(-np.abs(slopes))[:count]
 
 
 def split_rows(n: int, *, held_out: float = 0.25, seed: int = 0) -> tuple[Indices, Indices]:
