@@ -38,3 +38,9 @@ def shade_sides(ax: Axes, grid: Matrix, scores: Vector) -> None:
         *_as_squares(grid, scores), levels=_LEVELS, colors=_SHADES, antialiased=True, zorder=0
     )
     draw_boundary(ax, grid, scores)
+
+
+def shade_region(ax: Axes, grid: Matrix, scores: Vector, colour: str) -> None:
+    """Tint and outline where the score is positive: one class's share of the plane, among many."""
+    ax.contourf(*_as_squares(grid, scores), levels=[0, 1e300], colors=[(colour, 0.1)], zorder=0)
+    draw_boundary(ax, grid, scores, BOUNDARY | {"linewidth": 1})
