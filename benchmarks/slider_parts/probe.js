@@ -56,7 +56,7 @@
       return paints.length ? paints.at(-1) - input : null;
     },
 
-    /** Drag to and fro, with one mouse move in each animation frame as a real mouse gives. */
+    /** Drag to and fro, with one mouse move for each animation frame, as a real mouse gives. */
     async drag(handle, ms) {
       const track = handle.closest(".noUi-base").getBoundingClientRect();
       const { x, y, width, height } = handle.getBoundingClientRect();
@@ -68,7 +68,7 @@
       send(handle, "mousedown", x + width / 2);
       const start = performance.now();
       while (performance.now() - start < ms) {
-        await new Promise(requestAnimationFrame);
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         const travelled = (from + (performance.now() - start) / 1000) % 2;
         send(document.documentElement, "mousemove", track.x + track.width * (1 - Math.abs(1 - travelled)));
       }

@@ -134,8 +134,10 @@ async function render({ model, el, host, signal }) {
         node?.addEventListener(type, () => use(index), { signal });
       }
     });
-    // JupyterLab would take the arrow keys to move between cells.
-    demo.dataset.lmSuppressShortcuts = "true";
+    // From a list or a radio button, JupyterLab would take the arrow keys to move between cells.
+    const keep = (event) =>
+      event.key in ARROWS && event.target.matches("select, input") && event.stopPropagation();
+    panel.addEventListener("keydown", keep, { signal });
   }
 
   const watcher = new IntersectionObserver((entries) => {
