@@ -152,7 +152,10 @@ def kmeans_steps(X: ArrayLike, start: ArrayLike | None = None, **axes: Any) -> L
 def many_starts(X: ArrayLike, k: int, **axes: Any) -> Live:
     """Where runs from random points end, and where runs from k-means++ do."""
     cloud = cloud_of(X, axes)
-    looks = {"random": style.HELD_OUT, "k-means++": style.DOTS | {"color": style.BLUE}}
+    looks = {
+        "random": style.HELD_OUT,
+        "k-means++": style.DOTS | {"color": style.BLUE, "marker": "s"},
+    }
     runs = {
         init: [kmeans(cloud.X, k, init=init, restarts=1, seed=seed) for seed in range(_RUNS)]
         for init in looks
