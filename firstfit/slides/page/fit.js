@@ -56,9 +56,10 @@ function fitSlide(slide, { onPaper = false } = {}) {
     answers.forEach((answer) => (answer.open = answer === chosen));
     return content.offsetHeight;
   };
-  for (const size of pictures.length ? TYPE_SIZES_BY_A_PICTURE : TYPE_SIZES) {
+  const sizes = pictures.length ? TYPE_SIZES_BY_A_PICTURE : TYPE_SIZES;
+  for (const [attempt, size] of [sizes[0], ...sizes].entries()) {
     content.style.setProperty("--type", `${size}px`);
-    content.classList.toggle("tight", size < 26);
+    content.classList.toggle("tight", attempt > 0); // a repeated heading is the first to go
     const heights = answers.map(heightOpen);
     heightOpen(answers[heights.indexOf(Math.max(...heights))]);
     narrow(content, onPaper ? 0 : LEAST_ZOOM);
