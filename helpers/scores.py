@@ -16,8 +16,8 @@ def residuals(y: Vector, y_predicted: Vector) -> Vector:
 
 def mse(y: Vector, y_predicted: Vector) -> float:
     """The mean of the squared residuals."""
-    residual = residuals(y, y_predicted)
-    return float(residual @ residual / len(residual))
+    squares = residuals(y, y_predicted) ** 2
+    return float(squares.sum() / len(squares))
 
 
 def r_squared(y: Vector, y_predicted: Vector) -> float:

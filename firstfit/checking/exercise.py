@@ -36,6 +36,7 @@ class Exercise:
     formula, with which tests prove the cases fair. `starter` is a bug hunt's faulty code.
     `judge(actual, expected, *arguments)` is asked about an answer that differs from the solution's,
     and returns True if it is right as well, and otherwise False or a sentence that says why not.
+    `steps` are functions that the solution calls and that are shown with it.
     """
 
     name: str
@@ -47,3 +48,4 @@ class Exercise:
     starter: Function | None = None
     judge: Callable[..., bool | np.bool_ | str] | None = None
     tolerance: float = TOLERANCE
+    steps: Sequence[Function] = ()

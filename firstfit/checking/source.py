@@ -71,16 +71,21 @@ def solution_source(exercise: Exercise) -> str:
 
     def include(function: Any, name: str) -> None:
         blocks[name] = ""  # claimed now, so that two functions which call each other end
-        home = function.__module__
+        home, prefixed = function.__module__, set()
         for used, value in globals_used(function).items():
             origin = getattr(value, "__module__", None)
             if isinstance(value, ModuleType):
                 modules.add(_import_of(value.__name__, used))
             elif used in blocks:
                 continue
+            elif any(value is step for step in exercise.steps):
+                include(value, used)
+            elif getattr(sys.modules.get(LIBRARY), used, None) is value:
+                # Importing it by name would replace the learner's own function of that name.
+                modules.add(f"import {LIBRARY}")
+                prefixed.add(used)
             elif origin and callable(value) and (origin != home or in_library(home)):
-                package = LIBRARY if _exported(value) else origin
-                imported.setdefault(package, set()).add(_renamed(value.__name__, used))
+                imported.setdefault(origin, set()).add(_renamed(value.__name__, used))
             elif isinstance(value, FunctionType):
                 include(value, used)
             elif in_library(home):
@@ -88,18 +93,14 @@ def solution_source(exercise: Exercise) -> str:
             else:
                 blocks[used] = f"{used} = {value!r}"
         del blocks[name]
-        blocks[name] = _without_annotations(function, name)
+        blocks[name] = _rewritten(function, name, prefixed)
 
     include(exercise.solution, exercise.name)
-    lines = sorted(modules) + [
+    lines = sorted(modules, reverse=True) + [
         f"from {package} import {', '.join(sorted(names))}"
         for package, names in sorted(imported.items())
     ]
     return "\n\n\n".join(filter(None, ["\n".join(lines), *blocks.values()])) + "\n"
-
-
-def _exported(value: Any) -> bool:
-    return getattr(sys.modules.get(LIBRARY), value.__name__, None) is value
 
 
 def _renamed(name: str, alias: str) -> str:
@@ -110,8 +111,9 @@ def _import_of(module: str, alias: str) -> str:
     return f"import {_renamed(module, alias)}"
 
 
-def _without_annotations(function: Function, name: str) -> str:
-    """A function's source under another name. It is edited as text, to keep its comments."""
+def _rewritten(function: Function, name: str, prefixed: set[str]) -> str:
+    """A function's source under another name, without annotations, and with the library's name
+    before those in `prefixed`. It is edited as text, to keep its comments."""
     source = textwrap.dedent(inspect.getsource(function)).encode()  # ast counts columns in bytes
     node = ast.parse(source).body[0]
     if not isinstance(node, ast.FunctionDef):
@@ -133,6 +135,8 @@ def _without_annotations(function: Function, name: str) -> str:
                     argument.annotation = None
             header = f"def {name if part is node else part.name}({ast.unparse(part.args)})"
             edits.append((start(part), source.index(b":", last), header))
+        elif isinstance(part, ast.Name) and part.id in prefixed:
+            edits.append((start(part), start(part), f"{LIBRARY}."))
         elif isinstance(part, ast.AnnAssign) and part.value:
             edits.append((end(part.target), end(part.annotation), ""))
     for first, last, text in sorted(edits, reverse=True):

@@ -189,6 +189,7 @@ def scaling_cases(rng: Generator) -> Iterator[Case]:
 STANDARDIZE = Exercise(
     name="standardize",
     solution=helpers.z_scores,
+    steps=[helpers.mean_and_spread, helpers.column_means],
     cases=scaling_cases,
     mistakes=[
         Mistake(

@@ -177,6 +177,7 @@ _SWAPPED = (
 PRECISION_RECALL = Exercise(
     name="precision_recall",
     solution=helpers.precision_and_recall,
+    steps=[helpers.confusion_counts],
     cases=label_cases,
     mistakes=[
         Mistake(lambda y, flagged: helpers.precision_and_recall(flagged, y), _SWAPPED),

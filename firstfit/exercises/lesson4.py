@@ -72,6 +72,7 @@ def squared(X: Matrix, centres: Matrix) -> Matrix:
 RBF_BASIS = Exercise(
     name="rbf_basis",
     solution=helpers.gaussian_bumps,
+    steps=[helpers.squared_distances],
     cases=bump_cases,
     mistakes=[
         Mistake(

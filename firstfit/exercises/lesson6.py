@@ -29,6 +29,7 @@ def centroid_cases(rng: Generator) -> Iterator[Case]:
 ASSIGN = Exercise(
     name="assign",
     solution=helpers.assign,
+    steps=[helpers.squared_distances],
     cases=centroid_cases,
     mistakes=[
         Mistake(

@@ -271,7 +271,7 @@ def test_a_solution_is_shown_with_all_that_it_needs_and_no_annotations():
 
 def test_a_solution_imports_the_steps_that_it_calls():
     source = solution_source(Exercise("gradient", helpers.mse_gradient, pairs))
-    assert "from helpers import " in source
+    assert "helpers.predict(" in source and "from helpers" not in source
     arguments = np.eye(2), np.ones(2), np.zeros(2), 0.0
     assert run_cell(source, {})["gradient"](*arguments)[1] == -2
 
