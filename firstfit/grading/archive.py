@@ -19,6 +19,7 @@ from firstfit.problem import Problem
 
 MAX_FILES = 200_000
 MAX_TOTAL = 50_000_000_000
+_FOLDER = "An empty folder"
 _CLUTTER = re.compile(r"__MACOSX|__pycache__|\..+|~\$.*|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
@@ -50,18 +51,18 @@ def open_files(path: Path, ignore: Collection[Path] = ()) -> Iterator[list[File]
     if not path.exists():
         raise Problem(f"There is no zip or folder {path}.")
     if path.is_dir():
-        found = _walk(path.resolve(), {one.resolve() for one in ignore})
-        yield _within_limits(list(islice(found, MAX_FILES + 1)), path.name)
+        yield _listed(_walk(path.resolve(), {one.resolve() for one in ignore}), path.name)
     elif path.suffix.casefold() == ".ipynb":
         yield [File((path.name,), path.stat().st_size, partial(_open, path.resolve()))]
     else:
         with _open_zip(path, path.name) as archive:
-            yield _entries(archive, path.name)
+            yield _listed(_entries(archive, path.name), path.name)
 
 
 def inside(file: File) -> list[File]:
     """The files of a zip that a student handed in."""
-    return _entries(_open_zip(io.BytesIO(file.read()), file.name), file.name)
+    archive = _open_zip(io.BytesIO(file.read()), file.name)
+    return _listed(_entries(archive, file.name), file.name)
 
 
 def _open_zip(source: Path | IO[bytes], name: str) -> zipfile.ZipFile:
@@ -71,20 +72,18 @@ def _open_zip(source: Path | IO[bytes], name: str) -> zipfile.ZipFile:
         raise Problem(f"{name} is not a zip, or was cut short.") from None
 
 
-def _entries(archive: zipfile.ZipFile, name: str) -> list[File]:
-    files = []
-    for entry in archive.infolist()[: 2 * MAX_FILES]:
+def _entries(archive: zipfile.ZipFile, name: str) -> Iterator[File]:
+    for entry in archive.infolist():
         path = entry.filename.replace("\\", "/")
         if not entry.flag_bits & 0x800:  # macOS and Canvas write UTF-8 without saying so
             with suppress(UnicodeError):
                 path = path.encode("cp437").decode()
         if ".." in path.split("/") or re.match(r"/.|[A-Za-z]:/", path):
             raise Problem(f"{name} holds the path {path!r}, which leads outside it.")
-        if not path.endswith("/") and (parts := _parts(path)):
-            files.append(File(parts, entry.file_size, partial(_open_entry, archive, entry)))
-    if len(archive.infolist()) > 2 * MAX_FILES:  # counting folders and clutter
-        raise Problem(f"{name} is past the limit of {MAX_FILES:,} files.")
-    return _within_limits(files, name)
+        if path.endswith("/"):
+            yield File(_parts(path + _FOLDER), 0, io.BytesIO)
+        else:
+            yield File(_parts(path), entry.file_size, partial(_open_entry, archive, entry))
 
 
 def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
@@ -96,10 +95,12 @@ def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
 
 def _walk(root: Path, ignore: set[Path]) -> Iterator[File]:
     for folder, folders, names in os.walk(root):
+        here = Path(folder).relative_to(root).as_posix()
         folders[:] = [x for x in folders if _parts(x) and Path(folder, x) not in ignore]
-        for path in (Path(folder, name) for name in names):
-            if path not in ignore and (parts := _parts(path.relative_to(root).as_posix())):
-                yield File(parts, path.lstat().st_size, partial(_open, path))
+        yield from (File(_parts(f"{here}/{name}/{_FOLDER}"), 0, io.BytesIO) for name in folders)
+        for name in names:
+            if (path := Path(folder, name)) not in ignore:
+                yield File(_parts(f"{here}/{name}"), path.lstat().st_size, partial(_open, path))
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -115,9 +116,14 @@ def _parts(path: str) -> tuple[str, ...]:
     return () if any(map(_CLUTTER.fullmatch, parts)) else parts
 
 
-def _within_limits(files: list[File], name: str) -> list[File]:
+def _listed(found: Iterator[File], name: str) -> list[File]:
+    """The files in order, with a stand-in for each empty folder so that no student goes unseen."""
+    files = list(islice(found, MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise Problem(f"{name} is past the limit of {MAX_FILES:,} files.")
     if sum(file.size for file in files) > MAX_TOTAL:
         raise Problem(f"{name} is past the limit of {MAX_TOTAL / 1e9:.0f} GB, once unpacked.")
-    return sorted(files, key=lambda file: file.parts)
+    paths = [file.parts[: -1 if file.parts[-1:] == (_FOLDER,) else None] for file in files]
+    filled = {path[:depth] for path in paths for depth in range(min(len(path), 20))}
+    kept = [file for file, path in zip(files, paths, strict=True) if path and path not in filled]
+    return sorted(kept, key=lambda file: file.parts)

@@ -46,11 +46,15 @@ def mark_all(
         pool = ThreadPoolExecutor(workers)
         stack.callback(pool.shutdown, cancel_futures=True)
         stack.callback(stopping.set)
-        first = list(pool.map(attempt, submissions))
-        return [
-            record or mark_one(marker, launcher, submission, alone=True)
-            for record, submission in zip(first, submissions, strict=True)
-        ]
+        records = []
+        for record, submission in zip(
+            list(pool.map(attempt, submissions)), submissions, strict=True
+        ):
+            if record is None:  # it met the wall clock, and now has the machine to itself
+                record = mark_one(marker, launcher, submission, alone=True)
+                advance()
+            records.append(record)
+        return records
 
 
 def mark_one(marker: Marker, launcher: Launcher, submission: Submission, alone: bool) -> Record:

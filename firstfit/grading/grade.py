@@ -103,11 +103,11 @@ def _write_grades(master: Master, records: list[Record], out: Path) -> list[str]
 
 def _write_pages(master: Master, records: list[Record], news: list[str], out: Path) -> None:
     feedback = {f"{r.submission.page}.html": pages.feedback(r) for r in records if r.submission}
-    for name, page in feedback.items():
-        write_whole(out / "feedback" / name, page)
     for old in (out / "feedback").glob("*.html"):
         if old.name not in feedback and pages.SIGNATURE in old.read_bytes():
             old.unlink()
+    for name, page in feedback.items():
+        write_whole(out / "feedback" / name, page)
     write_whole(out / "feedback.zip", zipped(feedback))
     write_whole(out / "written.html", pages.written(master, records))
     write_whole(out / "report.html", pages.report(master, records, news))

@@ -21,8 +21,14 @@ umask 022  # students' code runs as nobody, who must be able to read Python
 python3 -m pip --version || {{ apt-get update && apt-get install -y python3-pip; }}
 python3 -m pip install --upgrade --target "$runtime/uv" uv
 export UV_PYTHON_INSTALL_DIR=$runtime/python UV_NO_CACHE=1
-"$runtime/uv/bin/uv" venv --clear --python {python} "$runtime/venv"
-"$runtime/uv/bin/uv" pip install --compile-bytecode --python "$runtime/venv" "$root/source/project"
+export PATH=$runtime/uv/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+
+# uv fetches this Python if the system lacks it. Failing that, Ubuntu may have a package.
+uv venv --clear --python {python} "$runtime/venv" || {{
+    apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y python{python}
+    uv venv --clear --python /usr/bin/python{python} "$runtime/venv"
+}}
+uv pip install --compile-bytecode --python "$runtime/venv" "$root/source/project"
 """
 _RUN = """\
 #!/usr/bin/env bash

@@ -74,7 +74,7 @@ def _canvas(file: File, known_ids: Collection[str]) -> Submission | None:
 def _plain(file: File, depth: int) -> Submission:
     parts = file.parts[depth:]
     name = parts[0] if len(parts) > 1 else re.sub(r"(\.ipynb)?\.\w{1,5}$", "", parts[0])
-    return Submission("", name, name, name[:60], None, [file])
+    return Submission("", name, name, name[:50], None, [file])
 
 
 def _wrapping(files: list[File]) -> int:

@@ -143,7 +143,8 @@ def test_filling_the_disk_is_stopped(confined):
 
 
 def test_chance_is_the_same_on_every_run(unconfined):
-    body = "import numpy, random\nreturn numpy.random.default_rng().random(), random.random(), hash('a')"
+    body = "import numpy, random\n"
+    body += "return numpy.random.default_rng().random(), random.random(), hash('a')"
     with Launcher(make_policy("never", [])) as other:
         first = attempt(other, body)
     assert first.returned

@@ -84,6 +84,12 @@ def test_clutter_is_passed_over(tmp_path):
     assert names_in(source) == names_in(tmp_path / "class") == ["a/hw.ipynb"]
 
 
+def test_an_empty_folder_is_still_a_student(tmp_path):
+    source = sample.save_zip({"a/": b"", "a/hw.ipynb": b"", "b/": b""}, tmp_path / "class.zip")
+    zipfile.ZipFile(source).extractall(tmp_path / "class")
+    assert names_in(source) == names_in(tmp_path / "class") == ["a/hw.ipynb", "b/An empty folder"]
+
+
 def test_utf8_names_are_read_without_their_flag(tmp_path):
     source = sample.save_zip({"XX.ipynb": b""}, tmp_path / "class.zip")
     source.write_bytes(source.read_bytes().replace(b"XX", "é".encode()))

@@ -25,7 +25,7 @@ _STARTS_A_PROCESS = {
 
 def preload() -> None:
     """Import what most answers use. Once confined, a clone's packages could not be found."""
-    for name in (*PACKAGES, "numpy.linalg", "numpy.random", "numpy.ma"):
+    for name in (*PACKAGES, "cloudpickle", "numpy.linalg", "numpy.ma", "numpy.random"):
         import_module(name)
 
 
@@ -45,7 +45,7 @@ def serve(requests_from: int, replies_to: int) -> None:
 def _enter(folder: str, policy: Policy) -> dict[str, Any]:
     os.chdir(folder)
     sys.argv[:] = [""]
-    sys.path.insert(0, folder)
+    sys.path.append(folder)
     sys.dont_write_bytecode = True
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"], folder))
     time.sleep = lambda seconds: None  # waiting changes no result

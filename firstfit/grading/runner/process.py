@@ -46,7 +46,7 @@ class Child:
         self.process: psutil.Process | None = None
         self.spent = 0.0  # CPU seconds, when the last request was answered
         self.request: tuple[float, float] | None = None  # its limit, and when it was put
-        self.asleep = 0.0
+        self.asleep = self.took = 0.0  # seconds of that request: blocked, and used
         self.verdict: Ended | None = None
         self.lock, self.finished = threading.Lock(), threading.Event()
 
@@ -62,6 +62,7 @@ class Child:
         with self.lock:
             self.request, before = None, self.spent
             self.spent = self._cpu()
+            self.took = max(self.spent - before, self.asleep)
         if self.stopping.is_set():
             raise CancelledError
         if self.verdict:
@@ -81,17 +82,18 @@ class Child:
                 if not (self.process and self.request):
                     continue
                 (seconds, began), cpu = self.request, self._cpu()
-                # Being blocked counts like working. Waiting for a core does not.
+                # Code that is blocked need not be waited for as long as code that lacks a core.
                 if cpu == last and self.process.status() == psutil.STATUS_SLEEPING:
                     self.asleep += TICK
                 last = cpu
-                if max(cpu - self.spent, self.asleep) > seconds or self.stopping.is_set():
+                late = time.monotonic() - began > WALL_FACTOR * seconds + WALL_SECONDS
+                if cpu - self.spent > seconds or self.stopping.is_set():
                     self.verdict = _too_slow(seconds)
                 elif self.process.memory_info().rss > MEMORY:
                     self.verdict = Ended(OUT_OF_MEMORY)
                 elif _overfull(self.folder):
                     self.verdict = Ended(f"wrote more than {DISK // 2**20} MB of files")
-                elif time.monotonic() - began > WALL_FACTOR * seconds + WALL_SECONDS:
+                elif late or self.asleep > seconds:
                     self.verdict = Starved(str(_too_slow(seconds)))
                 if self.verdict:
                     return self.kill()
@@ -142,7 +144,8 @@ class Launcher:
             folder = Path(tempfile.mkdtemp(dir=self.home))
             stack.callback(_remove, folder)
             for name, content in files.items():
-                (folder / name).write_bytes(content)
+                with suppress(OSError):  # such as con.py on Windows
+                    (folder / name).write_bytes(content)
             child = Child(*self._pipes(stack), folder, self.stopping)
             try:
                 entered = child.ask(float("inf"), "enter", str(folder), self.policy)

@@ -10,7 +10,7 @@ from firstfit.grading.notebook import Notebook
 from firstfit.grading.runner.process import Child, Ended, Launcher, Starved
 from firstfit.problem import Problem
 
-PATIENT = 60  # CPU seconds for reading a notebook, and for a statement that imports
+PATIENT = 60  # CPU seconds for reading a notebook, and for a statement's imports
 DEATHS = 2  # so many of a question's cases may kill the child before the rest are given up
 
 
@@ -66,18 +66,17 @@ def _define(child: Child, job: Job, steps: list[Any], run: Run, alone: bool) -> 
         if run.spent > 12 * job.seconds and not is_definition:
             run.troubles[-1] = "The notebook took so long that only its definitions were run."
             continue
-        before = child.spent
         try:
-            error = str(
-                child.ask(PATIENT if imports else 2 * job.seconds, "run", index).get("error")
-            )
+            if imports:
+                child.ask(PATIENT, "prepare", index)
+            error = str(child.ask(2 * job.seconds, "run", index).get("error"))
         except Ended as end:
             _unless_starved(end, alone)
             run.skipped.add(index)
             run.troubles[index] = f"{place or 'A given cell'} {end}, and was left out."
             return False
         finally:
-            run.spent += 0 if imports else child.spent - before
+            run.spent += child.took
         run.troubles.pop(index, None)
         if error.startswith("NameError") and waiting.index(index) == position:
             waiting.append(index)  # what it lacks may be defined further down

@@ -52,18 +52,21 @@ class Session:
             called, dotted = _relied_on(one.node)
             self.relied_on |= called | dotted
             self.tools |= {name: getattr(builtins, name) for name in called & vars(builtins).keys()}
-            place = f"Cell {one.cell}, line {one.node.lineno}" if one in own else ""
+            place = "" if one in first else f"Cell {one.cell}, line {one.node.lineno}"
             steps.append([place, one.is_definition, bool(_imports(one.node))])
         return {"steps": steps, "faults": list(faults.items())}
+
+    def prepare(self, index: int) -> dict[str, Any]:
+        """Import what a statement will, so that a large library is not counted against it."""
+        for module in _imports(self.statements[index].node):
+            with suppress(Exception):
+                import_module(module)
+        return {}
 
     def run(self, index: int) -> dict[str, Any]:
         statement, error = self.statements[index], ""
         before = {name: self.names.get(name) for name in self.answers}
         _fix_seeds()
-        # An import inside an answer is paid for here, and not out of its first case's time.
-        for module in () if statement.is_import else _imports(statement.node):
-            with suppress(Exception):
-                import_module(module)
         try:
             with warnings.catch_warnings(action="ignore"):
                 exec(statement.code, self.names)
@@ -114,7 +117,7 @@ def _imports(statement: ast.stmt) -> list[str]:
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            modules.append(node.module or "")
+            modules += [f"{node.module}.{alias.name}" for alias in node.names]
     return modules
 
 
