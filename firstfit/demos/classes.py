@@ -61,6 +61,12 @@ class Plane:
         """The classes, as entries for `key`."""
         return {name: style.group(place) for place, name in enumerate(self.names)}
 
+    @property
+    def short_names(self) -> list[str]:
+        """For ticks and titles. A long name loses its middle, since names often share a start."""
+        plain = [name.replace(r"\$", "$") for name in self.names]
+        return [as_text(name if len(name) <= 13 else f"{name[:7]}…{name[-5:]}") for name in plain]
+
     def frame_axes(self, ax: Axes) -> None:
         ax.set(**self.axes)
         say_sample(ax, len(self.drawn), len(self.X))

@@ -82,7 +82,7 @@ def line_or_sigmoid(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
                 ringed = drawn[wrong[drawn]]
                 ax.plot(x[ringed], y[ringed], **style.DOTS | _RING)
                 ax.plot(place, far_class, **style.group(far_class) | {"markersize": 13})
-                ax.text(place, far_class - 0.16, f"×{added:,}", ha="center", size=10)
+                ax.text(place, far_class - 0.16, f"×{added:,}", ha="right", size=10)
                 cut = -offset / rate if rate else limits[1]
                 ax.plot([cut, cut], ax.get_ylim(), **style.GUIDE)
                 ax.set_title(f"{name}: cut at {number(cut)}, {wrong.sum():,} wrong")

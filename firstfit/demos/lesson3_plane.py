@@ -136,7 +136,7 @@ def logistic_training(
         draw,
         alt="Two classes with a straight boundary and bands of probability, beside the learning "
         "curve of the descent that is moving them.",
-        learning_rate=FloatLogSlider(1, min=-2, max=2, step=0.045, description="learning rate η"),
+        learning_rate=FloatLogSlider(1, min=-2, max=2, step=0.1, description="learning rate η"),
         step=Play(5, min=0, max=last, interval=150, description="step"),
     )
 
@@ -229,7 +229,7 @@ def threshold_trade(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
         _show(left, data)
         middle.imshow([[1, 0], [0, 1]], cmap="Reds", vmin=-0.15, vmax=5, interpolation="none")
         middle.set(ylim=(-0.5, 1.5), xticks=[0, 1], xticklabels=["flagged", "not flagged"])
-        middle.set_yticks([0, 1], [name[:14] for name in data.names], rotation=90, va="center")
+        middle.set_yticks([0, 1], data.short_names, rotation=90, va="center")
         middle.tick_params(length=0)
         middle.spines[:].set_visible(False)
         for column, row, name in cells:

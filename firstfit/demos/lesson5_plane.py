@@ -98,7 +98,7 @@ def _shade_regions(ax: Axes, data: Plane, model: GaussianModel) -> None:
 def posterior_terms(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
     """A point to drag, the terms of a(x) between its two likeliest classes, and its posterior."""
     data = plane_of(X, y, axes, margin=0.15)
-    model, names = fit_classes(data.X, data.places, data.names), [name[:12] for name in data.names]
+    model, names = fit_classes(data.X, data.places, data.names), data.short_names
     between = np.linspace(model.means[0], model.means[1], 2000)
     nearness = _terms(model, between)[0]
     start = between[np.argmin(np.abs(nearness[0] - nearness[1]))]

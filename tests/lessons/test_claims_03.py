@@ -8,10 +8,9 @@ import pytest
 
 import helpers
 from firstfit import demos
-from firstfit.figures import style
 from firstfit.lessons import bundled_lessons
 from firstfit.problem import Problem
-from tests.harness.lessons import run_lesson, trial_values
+from tests.harness.lessons import run_lesson, trial_values, words_at
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +21,7 @@ def lesson():
 def shown(lesson, call, **values):
     """The numbers that stand in a demo's frame."""
     demo = next(demo for line, demo in lesson.demos.items() if call in line)
-    with style.applied():
-        _, words = demo._layers.frame(demo._values(values))
+    words = words_at(demo, **values)
     return [float(found) for found in re.findall(r"-?\d+(?:\.\d+)?", words.replace("−", "-"))]
 
 
@@ -125,8 +123,7 @@ def test_the_demos_take_any_units_and_labels(name, n):
     X = pd.DataFrame(values * [1e-9, 3] + [5e-7, 2000], columns=["$ a $ (m)", "year"])
     one = name in ("line_or_sigmoid", "point_losses")
     demo = getattr(demos, name)(X.iloc[:, 0] if one else X, np.where(rare, r"$\no$", "<b>"))
-    with style.applied():
-        _, words = demo._layers.frame({k: trial_values(c)[-1] for k, c in demo.controls.items()})
+    words = words_at(demo, **{k: trial_values(c)[-1] for k, c in demo.controls.items()})
     assert words
     assert not re.search(r"\b(nan|inf)\b", words)
 

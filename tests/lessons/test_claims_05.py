@@ -9,10 +9,9 @@ from numpy.testing import assert_allclose
 
 import helpers
 from firstfit import demos
-from firstfit.figures import style
 from firstfit.lessons import bundled_lessons
 from firstfit.problem import Problem
-from tests.harness.lessons import run_lesson, trial_values
+from tests.harness.lessons import run_lesson, trial_values, words_at
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +22,7 @@ def lesson():
 def shown(lesson, call, **values):
     """The numbers that stand in a demo's frame."""
     demo = next(demo for line, demo in lesson.demos.items() if call in line)
-    with style.applied():
-        _, words = demo._layers.frame(demo._values(values))
+    words = words_at(demo, **values)
     return [float(found) for found in re.findall(r"-?\d+(?:\.\d+)?", words.replace("−", "-"))]
 
 
@@ -111,8 +109,7 @@ def test_the_demos_take_any_units_and_labels(name, n):
     y = np.where(rare, r"$\no$", "<b>")
     arguments = {"two_bells": (X.iloc[:, 0], y), "covariance_shape": (X,)}.get(name, (X, y))
     demo = getattr(demos, name)(*arguments)
-    with style.applied():
-        _, words = demo._layers.frame({k: trial_values(c)[-1] for k, c in demo.controls.items()})
+    words = words_at(demo, **{k: trial_values(c)[-1] for k, c in demo.controls.items()})
     assert words
     assert not re.search(r"\b(nan|inf)\b", words)
 
