@@ -36,7 +36,7 @@ from helpers import (
     ridge_solution,
     standardize,
 )
-from helpers.inputs import Matrix, as_data
+from helpers.inputs import Matrix, Vector, as_data
 
 __all__ = [
     "basis_matrix",
@@ -119,24 +119,20 @@ def basis_matrix() -> Live:
     )
 
 
-def _polynomial(curve: Curve, degree: int, basis: Callable[..., Any] = monomials) -> Any:
+def _polynomial(curve: Curve, degree: int) -> Callable[[Vector], Vector]:
     """The least squares polynomial, as a function of u. Powers behave best on [−1, 1]."""
-    w = ridge_solution(
-        np.array(basis(2 * curve.u[curve.train] - 1, degree)), curve.v[curve.train], 0
-    )
-    return lambda u: np.array(basis(2 * u - 1, degree)) @ w
+    w = ridge_solution(monomials(2 * curve.u[curve.train] - 1, degree), curve.v[curve.train], 0)
+    return lambda u: monomials(2 * u - 1, degree) @ w
 
 
 def polynomial_degree(
     x: ArrayLike,
     y: ArrayLike,
     held_out: ArrayLike | None = None,
-    *,
-    basis: Callable[..., Any] = monomials,
     **axes: Any,
 ) -> Live:
-    """Training and held-out error as the degree rises. `basis(x, degree)` gives B."""
-    curve, basis = curve_of(x, y, held_out, axes), adopt(basis)
+    """Training and held-out error as the degree rises."""
+    curve = curve_of(x, y, held_out, axes)
     degrees = range(min(24, len(curve.train) - 1) + 1)
     errors = np.array([curve.errors(_polynomial(curve, degree)(curve.u)) for degree in degrees])
 
@@ -150,7 +146,7 @@ def polynomial_degree(
         right.legend(loc="lower left")
 
         def frame(degree: int) -> None:
-            f = _polynomial(curve, degree, basis)
+            f = _polynomial(curve, degree)
             curve.line(left, f(GRID), **style.FIT)
             left.set_title(f"degree {degree}, on {len(curve.train):,} training points")
             mark_errors(right, degree, curve.errors(f(curve.u)))
@@ -255,7 +251,7 @@ def bump_surface(X: ArrayLike, y: ArrayLike, *, M: int = 12) -> Still:
         for ax in (left, right):
             ax.plot(*points[drawn].T, **style.DATA | {"markersize": 3, "alpha": 0.5}, zorder=1.5)
             ax.set_xlabel(names[0])
-            ax.locator_params(nbins=6)
+            ax.locator_params(nbins=7, steps=[1, 2, 5])
         say_sample(left, len(drawn), len(values))
 
     alt = f"Centres among points of {names[1]} against {names[0]}, with rings around one centre"

@@ -41,9 +41,11 @@ def test_a_polynomial_underfits_then_fits_then_overfits(lesson):
 
 
 def test_bumps_can_be_too_narrow_or_too_wide(lesson):
-    narrow, right, wide = (shown(lesson, "weighted", sigma2=s)[1] for s in (1e-5, 1e-3, 0.1))
+    narrow, right, wide = (
+        shown(lesson, "weighted_bumps(time", sigma2=s)[1] for s in (1e-5, 1e-3, 0.1)
+    )
     assert min(narrow, wide) > 4 and right < 0.5
-    training, held_out = shown(lesson, "weighted", sigma2=1e-5, rule="one per point")
+    training, held_out = shown(lesson, "weighted_bumps(time", sigma2=1e-5, rule="one per point")
     assert training < 0.01 and held_out > 4
     assert helpers.rbf_basis([1, 3], [0], 1).ravel().round(2).tolist() == [0.61, 0.01]
 
