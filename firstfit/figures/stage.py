@@ -36,6 +36,8 @@ class Stage:
         with suppress(Exception):  # The error is reported when this frame is drawn to be seen.
             self._frame(**start)
         self._settle_layout()
+        # A colour bar has a locator, which replaces some of its artists whenever it is asked.
+        self._spoiled |= any(ax.get_axes_locator() is not None for ax in self.axes)
         self.clear()
         self._apply_layout()
 
@@ -69,7 +71,7 @@ class Stage:
 
     def watch(self) -> None:
         """Take the fixed part as it is now. Matplotlib marks an artist stale when it is changed."""
-        self._spoiled = False
+        self._spoiled: bool = False
         self._outline = self._outline_now()
         self._watched = [part for _, artist in self.fixed for part in artist.findobj()]
         for part in self._watched:
@@ -99,6 +101,9 @@ class Stage:
         self._frame = self._draw(self.figure)
         if not callable(self._frame):
             raise Problem("draw(fig) must end with `return frame`, the function for one frame.")
+        self._take_stock()
+
+    def _take_stock(self) -> None:
         self.axes = list(self.figure.axes)
         # Setting a title changes an old artist and makes no new one, so titles always move.
         titles = [title for ax in self.axes for title in _titles(ax)] + self.figure.texts
@@ -142,18 +147,16 @@ class Stage:
 
     def _apply_layout(self) -> None:
         self.figure.set_layout_engine("none")
-        for ax, (xlim, ylim), position in zip(
-            self.axes, self._limits, self._positions, strict=True
-        ):
-            ax.set(xlim=xlim, ylim=ylim, position=position)
-            locator: Any = ax.get_axes_locator()  # A colour bar has one.
-            ax.apply_aspect(locator(ax, None) if locator else None)
+        for ax, (xlim, ylim), place in zip(self.axes, self._limits, self._positions, strict=True):
+            ax.set(xlim=xlim, ylim=ylim, position=place)
+            locator: Any = ax.get_axes_locator()
+            if locator:
+                ax.set(position=locator(ax, None), axes_locator=None)
+            ax.apply_aspect()
             _pin_legend(ax)
-        for (title, (state, _)), place in zip(
-            self._titles.items(), self._title_places, strict=True
-        ):
-            title.set_position(place)
-            state["_x"], state["_y"] = place
+        for title, corner in zip(self._titles, self._title_places, strict=True):
+            title.set_position(corner)
+        self._take_stock()
         self.watch()
 
 

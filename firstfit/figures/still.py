@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from firstfit.figures import style
@@ -19,7 +20,11 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 def png_bundle(figure: Figure, alt: str) -> Bundle:
     """The figure as a notebook stores it: its data by MIME type, and their metadata."""
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=_DPI, metadata={"Software": None})
+    own_dpi, figure.dpi = figure.dpi, _DPI
+    try:  # `savefig` would draw it twice.
+        FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})
+    finally:
+        figure.dpi = own_dpi
     data = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt}
     width = round(figure.get_figwidth() * CSS_PIXELS_PER_INCH)
     return data, {"image/png": {"alt": alt, "width": width}}

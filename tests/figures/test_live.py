@@ -81,7 +81,7 @@ def test_a_change_by_the_first_frame_does_not_last():
 @pytest.mark.parametrize(
     "fixed",
     [
-        lambda ax: ax.figure.colorbar(ax.scatter(X, X, c=X, label="dots")),
+        lambda ax: ax.figure.colorbar(ax.scatter(X, X, c=X, label="dots"), extend="both"),
         lambda ax: (ax.plot(X, X, label="a"), ax.twinx().plot(X, -X, "k", lw=9)),
         lambda ax: (ax.plot(X, X, label="a"), ax.set(aspect="equal", yscale="log")),
     ],
