@@ -69,7 +69,7 @@ def _instructions(master: Master) -> str:
     if master.prompts:
         rules += " To answer in words, double-click the line that asks you to."
     points = [f"{question.points:g} for `{question.name}`" for question in master.questions]
-    points += [f"{prompt.written.points:g} for “{prompt.heading}”" for prompt in master.prompts]
+    points += [f"{prompt.written.points:g} for “{prompt.title}”" for prompt in master.prompts]
     return _INSTRUCTIONS.format(
         title=master.title, rules=rules, maximum=master.maximum, points=", ".join(points)
     )

@@ -1,7 +1,8 @@
 """Turns what a notebook's answers returned into points and feedback."""
 
 import io
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -52,7 +53,8 @@ class Marker:
         alone: bool = True,
     ) -> Marked:
         run = run_notebook(launcher, self.job, notebook, files, alone)
-        marks = {q.name: _mark(q, run, notebook) for q in self.master.questions}
+        given = [source for _, source in self.master.blank.code]
+        marks = {q.name: _mark(q, run, notebook, given) for q in self.master.questions}
         flags = [mark.flag for mark in marks.values() if mark.flag]
         if any(mark.reason for mark in marks.values()):  # a statement that answers need has failed
             flags += list(run.troubles.values())[:3]
@@ -90,12 +92,11 @@ def score(question: Question, outcomes: list[Outcome]) -> Mark:
         return Mark(0, reason, verdict.example, reason)
     first = outcomes[verdict.right.index(False)]
     kind = first.stopped or (first.error and f"Raises `{first.error.partition(':')[0][:60]}`.")
-    return Mark(
-        points, verdict.reason, verdict.example, kind or "A wrong result, of no known kind."
-    )
+    kind = kind or ("Returns nothing." if first.value is None else "Some other wrong result.")
+    return Mark(points, verdict.reason, verdict.example, kind)
 
 
-def _mark(question: Question, run: Run, notebook: Notebook) -> Mark:
+def _mark(question: Question, run: Run, notebook: Notebook, given: Collection[str]) -> Mark:
     name = question.name
     if library := run.libraries.get(name):
         return Mark(0, refusal(library), kind=refusal(library), flag=f"{name} uses {library}.")
@@ -116,6 +117,13 @@ def _mark(question: Question, run: Run, notebook: Notebook) -> Mark:
         if notebook.cells[number - 1].source in cells:
             reason = f"The cell that defines `{name}` has a {fault}."
             return Mark(0, reason, kind="A syntax error.", flag=f"{name} has a syntax error.")
+    body_returns = rf"def +{name}\b.*\n(?:(?![ \t#]*def )[ \t#].*\n|\n)*?[ \t#]+return\b"
+    if any(re.search(body_returns, cell) for cell in cells if cell not in given):
+        reason = (
+            f"`{name}` looks written, but it starts with `raise NotImplementedError`, or its `def` "
+            "never runs at the top level of a cell."
+        )
+        return Mark(0, reason, kind="Written, but never defined.", flag=reason)
     return Mark(0, NOT_ATTEMPTED, kind=NOT_ATTEMPTED)
 
 

@@ -38,6 +38,11 @@ class Prompt:
     model_answer: str
 
     @property
+    def title(self) -> str:
+        """The heading, less any "(4 points)"."""
+        return re.sub(r" *\([\d.]+ (point|mark)s?\)$", "", self.heading)
+
+    @property
     def tag(self) -> str:
         return f"answer-{self.written.name}".casefold()
 

@@ -1,14 +1,13 @@
 """Numbers and text as they stand in a spreadsheet."""
 
 import re
+import unicodedata
 
 
 def read_number(text: str) -> float | None:
     """A mark, written with a point or a comma. No mark is large enough to group its digits."""
-    text = text.strip().removeprefix("'")
-    return (
-        float(text.replace(",", ".")) if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text) else None
-    )
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace(",", ".")
+    return float(text) if re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) else None
 
 
 def write_number(number: float | None) -> str:

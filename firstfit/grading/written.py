@@ -13,20 +13,23 @@ _PLACEHOLDER = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?")
 
 def find_answer(notebook: Notebook, prompt: Prompt, master: Master) -> str | None:
     """The student's own words, which may be none, or None if the question itself is gone."""
-    given = {line.strip() for cell in master.blank.cells for line in cell.source.split("\n")}
-    headings = {_words(line) for line in given if HEADING.match(line)} - {_words(prompt.heading)}
+    given = {cell.source.strip() for cell in master.blank.cells}
+    asked = {line.strip() for line in prompt.text.split("\n")} - {"", "$$"}
+    headings = {_words(one) for source in given for one in HEADING.findall(source)}
+    headings.remove(_words(prompt.heading))
 
     def is_answer(cell: Cell) -> bool:
         """Words, or a comment or bare text in a code cell, but no code."""
         code = re.search(r"^(def|import|from) |^[\w.]+ ?[=(]", cell.source, re.MULTILINE)
-        return cell.kind != "code" or not code
+        is_new = cell.source.strip() not in given or HEADING.search(cell.source) is not None
+        return is_new and (cell.kind != "code" or not code)
 
     def section(cells: Sequence[Cell], start: int = 0) -> str:
         """What is new in these cells, from a place in the first to another question's heading."""
         texts = [cells[0].source[start:], *(cell.source for cell in filter(is_answer, cells[1:]))]
         lines = "\n\n".join(texts).split("\n")
         within = takewhile(lambda x: not (HEADING.match(x) and _words(x) in headings), lines)
-        own = [_PLACEHOLDER.sub("", x) for x in within if x.strip() not in given - {""}]
+        own = [_PLACEHOLDER.sub("", x) for x in within if x.strip() not in asked]
         text = re.sub(r"\n\s*\n", "\n\n", "\n".join(own)).strip()
         return text if len(text) <= LONGEST else f"{text[:LONGEST]}… (cut short here)"
 

@@ -102,6 +102,8 @@ COSTLY = {
     "recursion": ("return spread(x)", "0", "RecursionError"),
     "syntaxanswer": ("return np.var(x", "0", "SyntaxError on line 3"),
     "stub": (None, "0", "Not attempted"),
+    "afterstub": (f"raise NotImplementedError\n{RIGHT}", "0", "looks written"),
+    "commentedout": ("# def spread(x):\n#     " + RIGHT, "0", "looks written"),
     "renamed": ("def sprede(x):\n    " + RIGHT, "0", "no function named"),
     "unbiased": ("return np.var(x, ddof=1)", "1.5", "You divide by n − 1"),
     "constant": ("return {2: 1.0, 3: 2.0}.get(len(x), 0.0)", "0", "same value whatever"),
@@ -118,6 +120,13 @@ COSTLY = {
         "wrong value",
     ),
     "markup": ("raise ValueError('<script>alert(1)</script>')", "0", "<script>alert(1)"),
+}
+TRESPASSES = {
+    "readsmaster": "open({master!r}).read()",
+    "readsothers": "open({zip!r}, 'rb').read()",
+    "writesoutside": "open({stray!r}, 'w')",
+    "socket": "import socket; socket.socket()",
+    "process": "import subprocess; subprocess.run(['true'])",
 }
 REARRANGED = ["deleted", "reversed", "doubled", "merged", "split", "kernel", "old", "nested"]
 REARRANGED += ["astext", "withblank", "twice", "withpdf", "module", "bom"]
@@ -193,12 +202,16 @@ def marked(sample_master, sample_handout, tmp_path_factory):
     work = {name: {"hw.ipynb": student(**changes)} for name, changes in HARMLESS.items()}
     work |= {name: {"hw.ipynb": student(spread=body)} for name, (body, _, _) in COSTLY.items()}
     work |= unusual_files(sample_handout)
+    source, out = folder / "submissions.zip", folder / "out"
+    for name, body in TRESPASSES.items() if sys.platform == "linux" else ():
+        body = body.format(master=str(sample_master), zip=str(source), stray=str(folder / "stray"))
+        work[name] = {"hw.ipynb": student(spread=f"{body}\n{RIGHT}")}
     files = {
         f"{name}_{100 + number}_{9000 + 2 * number + index}_{file}": content
         for number, name in enumerate(work)
         for index, (file, content) in enumerate(work[name].items())
     }
-    source, out = sample.save_zip(files, folder / "submissions.zip"), folder / "out"
+    sample.save_zip(files, source)
     done = sample.firstfit("grade", sample_master, source, "--out", out, *sample.UNCONFINED)
     assert done.returncode == 0, done.stderr
     rows = {label.split(" (")[0]: row for label, row in sample.table(out / "grades.csv").items()}
@@ -219,6 +232,15 @@ def test_only_that_question_is_lost_and_the_page_says_why(marked, name):
     _, points, words = COSTLY[name]
     assert [rows[name][question] for question in sample.ANSWERS] == [points, "2", "2", "2"]
     assert words in html.unescape(pages[name])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
+@pytest.mark.parametrize("name", TRESPASSES)
+def test_a_trespass_is_refused_and_flagged(marked, name):
+    rows, _, out = marked
+    assert rows[name]["auto_points"] == "6"
+    assert "spread raised PermissionError" in rows[name]["notes"]
+    assert not (out.parent / "stray").exists()
 
 
 @pytest.mark.parametrize("name", UNMARKABLE)
@@ -256,3 +278,14 @@ def test_text_stays_text(marked):
         page = path.read_text("utf-8")
         assert not any(markup in page for markup in ["<script", "<img", "cmd<b>"]), path
     assert "=1+1 &lt;img" in (out / "written.html").read_text("utf-8")
+
+
+def test_pages_fit_a_narrow_window_and_fetch_nothing(marked, browser):
+    out, requests = marked[2], []
+    page = browser.new_page(viewport={"width": 320, "height": 600})
+    page.on("request", lambda request: requests.append(request.url))
+    paths = [out / "report.html", out / "written.html", *out.glob("feedback/markup_*")]
+    for path in paths:
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, path.name
+    assert len(requests) == len(paths) == 3

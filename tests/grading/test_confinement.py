@@ -207,6 +207,9 @@ def test_stopped_halfway_it_leaves_nothing(sample_handout, tmp_path, how):
     assert len(family) == 2
     assert wait_until(lambda: not any(map(alive, family)) and not any(scratch.iterdir()))
     assert not Path(tmp_path, "out").exists()
+    sample.save(sample.student(sample_handout), tmp_path / "a.ipynb")
+    rows = sample.grade(tmp_path / "master.ipynb", tmp_path / "a.ipynb", tmp_path / "out")[1]
+    assert rows["a"]["auto_points"] == "8"
 
 
 def alive(pid):

@@ -26,6 +26,7 @@ def tagged(text):
         ([ASKED, new("One."), tagged("Two."), new("## Three")], "One.\n\nTwo.\n\n## Three"),
         ([ASKED, tagged("Mine."), sample.code("x = 1")], "Mine."),
         ([ASKED, tagged("Mine."), new("## 1. spread\n\nA note.")], "Mine."),
+        ([ASKED, tagged("Mine."), sample.code(sample.GIVEN), new("import x")], "Mine.\n\nimport x"),
         ([ASKED, sample.code("# Mine.")], "# Mine."),
         ([new(f"### 5 one wild point\n{QUESTION}\nMine.")], "Mine."),
         ([tagged("Mine.")], "Mine."),
