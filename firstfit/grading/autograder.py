@@ -78,11 +78,11 @@ def _results(marker: Marker, launcher: Launcher, folder: Path) -> dict[str, Any]
 def _fault_on_examples(question: Question, run: Run) -> str:
     if library := run.libraries.get(question.name):
         return refusal(library)
-    if question.name not in run.outcomes:
+    if not (tries := run.tries(question.name, question.examples)):
         return f"No finished function named {question.name} was found."
     cases = question.key.cases[: question.examples]
     key = AnswerKey(replace(question.exercise, cases=lambda rng: cases, mistakes=()))
-    verdict = key.judge(run.outcomes[question.name])
+    verdict = max(map(key.judge, tries), key=lambda one: sum(one.right))
     return f"{verdict.reason}\n{verdict.example}".strip()
 
 

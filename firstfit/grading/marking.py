@@ -100,12 +100,12 @@ def _mark(question: Question, run: Run, notebook: Notebook, given: Collection[st
     name = question.name
     if library := run.libraries.get(name):
         return Mark(0, refusal(library), kind=refusal(library), flag=f"{name} uses {library}.")
-    outcomes = run.outcomes.get(name, [])
-    if len(outcomes) == len(question.key.cases):
-        mark = score(question, outcomes)
+    if tries := run.tries(name, len(question.key.cases)):
+        scored = [(score(question, outcomes), outcomes) for outcomes in tries]
+        mark, outcomes = max(scored, key=lambda pair: pair[0].points)
         blocked = ("PermissionError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
         for outcome in outcomes if mark.reason else ():
-            if (outcome.stopped and run.deaths[name]) or outcome.error.startswith(blocked):
+            if (outcome.stopped and run.deaths) or outcome.error.startswith(blocked):
                 fault = outcome.stopped.removeprefix("Your function ") or f"raised {outcome.error}"
                 return replace(mark, flag=f"{name} {fault}")
         return mark

@@ -28,7 +28,7 @@ def attempt(launcher, body, seconds=5, alone=True):
     source = "import ctypes, os, socket\ndef probe():\n    " + body.replace("\n", "\n    ")
     job = Job([], {"probe": [NO_ARGUMENTS]}, [], seconds)
     run = run_notebook(launcher, job, Notebook((Cell(1, "code", source),)), {}, alone)
-    return run.outcomes["probe"][0]
+    return run.outcomes["probe"][0][0]
 
 
 @pytest.fixture(scope="module")

@@ -26,13 +26,17 @@ class Job:
 
 @dataclass
 class Run:
-    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)  # none for an unwritten answer
+    # For each answer that was written, one or two tries at all its cases.
+    outcomes: dict[str, list[list[Outcome]]] = field(default_factory=dict)
     libraries: dict[str, str] = field(default_factory=dict)  # the forbidden one that each uses
     faults: dict[int, str] = field(default_factory=dict)  # cells that are not Python
     troubles: dict[int, str] = field(default_factory=dict)  # statements that failed
-    deaths: Counter[str] = field(default_factory=Counter)
+    deaths: Counter[tuple[str, int]] = field(default_factory=Counter)
     skipped: set[int] = field(default_factory=set)
     spent: float = 0
+
+    def tries(self, name: str, cases: int) -> list[list[Outcome]]:
+        return [outcomes for outcomes in self.outcomes.get(name, []) if len(outcomes) == cases]
 
     @property
     def remarks(self) -> list[str]:
@@ -89,23 +93,26 @@ def _call(child: Child, job: Job, run: Run, alone: bool) -> bool:
     """Make the calls that are still to be made. False if one killed the child."""
     written = child.ask(PATIENT, "settle", job.allow)
     for name, cases in job.cases.items():
-        if name not in written:
+        if not isinstance(answer := written.get(name), dict):
             continue
-        if written[name]:
-            run.libraries[name] = str(written[name])[:50]
+        if answer.get("library"):
+            run.libraries[name] = str(answer["library"])[:50]
             continue
-        outcomes = run.outcomes.setdefault(name, [])
-        for case in cases[len(outcomes) :]:
-            if run.deaths[name] >= DEATHS:
-                outcomes.append(outcomes[-1])
-                continue
-            try:
-                outcomes.append(_outcome(child.ask(job.seconds, "call", name, case)))
-            except Ended as end:
-                _unless_starved(end, alone)
-                outcomes.append(Outcome(stopped=f"Your function {end}."))
-                run.deaths[name] += 1
-                return False
+        # If a later line changed a name that an answer may use, it is tried both ways.
+        tries = run.outcomes.setdefault(name, [[], []] if answer.get("changed since") else [[]])
+        for as_defined, outcomes in enumerate(tries):
+            for case in cases[len(outcomes) :]:
+                if run.deaths[name, as_defined] >= DEATHS:
+                    outcomes.append(outcomes[-1])
+                    continue
+                try:
+                    reply = child.ask(job.seconds, "call", name, case, as_defined)
+                except Ended as end:
+                    _unless_starved(end, alone)
+                    outcomes.append(Outcome(stopped=f"Your function {end}."))
+                    run.deaths[name, as_defined] += 1
+                    return False
+                outcomes.append(_outcome(reply))
     return True
 
 

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from firstfit.checking import Outcome, call, is_stub
+from firstfit.checking.outcome import namespace
 from firstfit.grading.libraries import forbidden_library
 from firstfit.grading.needs import needed
 from firstfit.grading.statements import Statement, read_statements
@@ -34,7 +35,9 @@ class Session:
         # The last function or module that each name held, and which of them functions rely on.
         self.tools: dict[str, Any] = {}
         self.relied_on: set[str] = set()
-        self.libraries: dict[str, str] = {}
+        # All the names when each answer was defined, and at the end.
+        self.then: dict[str, dict[str, Any]] = {}
+        self.final: dict[str, Any] = {}
 
     def load(
         self, given: list[tuple[int, str]], cells: list[tuple[int, str]], answers: list[str]
@@ -75,8 +78,9 @@ class Session:
         for name, (best, _) in self.answers.items():
             if callable(function := self.names.get(name)) and function is not before[name]:
                 real = not (statement in self.untouched or is_stub(function))
-                if (rank := (real, not statement.is_import, index)) > best:
-                    self.answers[name] = rank, function
+                own = namespace(function) is self.names or _is_alias(statement.node)
+                if (rank := (real, own, index)) > best:
+                    self.answers[name], self.then[name] = (rank, function), dict(self.names)
         for name in self.relied_on:
             if _is_tool(self.names.get(name)):
                 self.tools[name] = self.names[name]
@@ -89,9 +93,26 @@ class Session:
         for name, function in written.items():
             if name in self.relied_on or callable(self.names.get(name)):
                 self.names[name] = function
-        return {name: forbidden_library(function, allow) for name, function in written.items()}
+        self.final = dict(self.names)
+        reply = {}
+        for name, function in written.items():
+            self.then[name] = {
+                key: value
+                for key, value in self.then[name].items()
+                if key not in self.answers and self.final.get(key) is not value
+            }
+            self.names.update(self.then[name])
+            library = forbidden_library(function, allow)
+            self.names.update(self.final)
+            reply[name] = {
+                "library": library or forbidden_library(function, allow),
+                "changed since": bool(self.then[name]),
+            }
+        return reply
 
-    def call(self, name: str, case: bytes) -> dict[str, Any]:
+    def call(self, name: str, case: bytes, as_defined: bool) -> dict[str, Any]:
+        """Call an answer in the finished notebook, or among the names as it first knew them."""
+        self.names.update(self.final | (self.then[name] if as_defined else {}))
         _fix_seeds()
         try:
             outcome = call(self.answers[name][1], pickle.loads(case))
@@ -105,6 +126,11 @@ def _fix_seeds() -> None:
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     os.urandom = vars(random)["_urandom"] = random.Random(0).randbytes
+
+
+def _is_alias(statement: ast.stmt) -> bool:
+    """Like `answer = np.var`, and unlike an import or a result that happens to be callable."""
+    return isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Call)
 
 
 def _is_tool(value: Any) -> bool:
