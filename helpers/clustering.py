@@ -61,7 +61,7 @@ def plus_plus_start(X: Matrix, k: int, rng: Generator) -> Matrix:
     for tickets in 1 - rng.random((k - 1, 2 + int(np.log(k)))):
         running = nearest.cumsum()  # each point owns a stretch of this line, D² long
         drawn = running.searchsorted(tickets * running[-1])
-        outcomes = np.minimum(nearest, squared_distances(X, X.take(drawn, axis=0)).T)
+        outcomes = np.minimum(nearest, squared_distances(X, X[drawn]).T)
         best = outcomes.sum(axis=1).argmin()
         rows.append(drawn[best])
         nearest = outcomes[best]
