@@ -84,8 +84,9 @@ def score(question: Question, outcomes: list[Outcome]) -> Mark:
     share = sum(hidden) / (len(hidden) + verdict.right[:shown].count(False))
     points = min(round(question.points * share, 2), question.points - 0.01)
     if known := verdict.mistake:
-        points = question.credit.get(known, points)
-        return Mark(points, verdict.reason, verdict.example, known.sentence)
+        tally = f"\nYou are right on {sum(verdict.right)} of the {len(outcomes)} cases."
+        example = verdict.example + tally * (points > 0 and known not in question.credit)
+        return Mark(question.credit.get(known, points), verdict.reason, example, known.sentence)
     values = {repr(outcome.value) for outcome in outcomes[shown:]}
     if len(hidden) > 1 and len(values) == 1 and outcomes[-1].value is not None and not all(hidden):
         reason = "Your function returns the same value whatever it is given."

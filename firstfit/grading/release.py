@@ -15,8 +15,9 @@ from firstfit.problem import Problem
 
 
 def release(path: Path, out: Path) -> tuple[Master, Path]:
-    """Write the students' notebook into a folder, under the master's own name."""
-    target = out / path.name
+    """Write the students' notebook into a folder."""
+    # A master is named like its lesson, which a student must not overwrite with this.
+    target = out / f"{path.stem}_assignment.ipynb"
     if target.exists():
         cells = parse_notebook(target.read_bytes(), str(target)).cells
         if any("grading" in cell.tags for cell in cells):

@@ -113,17 +113,17 @@ def test_its_own_folder_and_the_course_libraries_work(confined):
         "os.mkdir('a'); open('a/b', 'w').write('x'); tempfile.mkstemp()\n"
         "return open('a/b').read(), len(datasets.wine())"
     )
-    assert attempt(confined, body).value == ["x", 178]
+    assert attempt(confined, body).value == ("x", 178)
     assert attempt(confined, "return os.listdir()").value == []
 
 
 @linux_only
-def test_nothing_of_the_grader_or_of_the_last_student_is_inherited(confined, monkeypatch):
+def test_nothing_of_the_grader_or_of_the_last_student_is_inherited(monkeypatch):
     monkeypatch.setenv("COURSE_SECRET", "1")
     with Launcher(make_policy("always", [])) as launcher:
         attempt(launcher, "socket.left_behind = 1")
         body = "return 'COURSE_SECRET' in os.environ, hasattr(socket, 'left_behind')"
-        assert attempt(launcher, body).value == [False, False]
+        assert attempt(launcher, body).value == (False, False)
 
 
 @linux_only

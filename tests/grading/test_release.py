@@ -92,9 +92,12 @@ def test_a_faulty_master_is_refused(tmp_path, old, new, cause):
 def test_a_master_is_never_overwritten(tmp_path):
     path = sample.save(sample.master(), tmp_path / "m.ipynb")
     before = path.read_bytes()
+    target = release(path, tmp_path)[1]
+    assert (target.name, path.read_bytes()) == ("m_assignment.ipynb", before)
+    target.write_bytes(before)
     with pytest.raises(Problem, match="would be overwritten"):
         release(path, tmp_path)
-    assert path.read_bytes() == before
+    assert target.read_bytes() == before
 
 
 def test_the_handout_is_no_master(sample_handout, tmp_path):

@@ -120,9 +120,12 @@ def _outcome(reply: dict[str, Any]) -> Outcome:
     """An outcome from a reply, which the student's code could have written."""
     texts = {key: str(reply.get(key, ""))[:600] for key in ("error", "line", "stopped", "printed")}
     try:
-        return Outcome(plain(reply.get("value")), changed=bool(reply.get("changed")), **texts)
+        value = plain(reply.get("value"))
     except ValueError as error:
         return Outcome(error=str(error))
+    if reply.get("is tuple") and isinstance(value, list):  # JSON has none, and feedback shows it
+        value = tuple(value)
+    return Outcome(value, changed=bool(reply.get("changed")), **texts)
 
 
 def _unless_starved(end: Ended, alone: bool) -> None:

@@ -118,7 +118,7 @@ class Session:
             outcome = call(self.answers[name][1], pickle.loads(case))
         except BaseException as raised:  # such as KeyboardInterrupt, which `call` lets out
             outcome = Outcome(error=type(raised).__name__)
-        return vars(outcome)
+        return vars(outcome) | {"is tuple": isinstance(outcome.value, tuple)}
 
 
 def _fix_seeds() -> None:
