@@ -6,11 +6,7 @@ from matplotlib.axes import Axes
 
 from firstfit.figures import style
 from firstfit.problem import Problem
-from helpers import (
-    GaussianModel,
-    fit_gaussians,
-    standardize,
-)
+from helpers import GaussianModel, fit_gaussians, standardize
 from helpers.inputs import Indices, Matrix, Vector
 
 _TURN = np.linspace(0, 2 * np.pi, 60)
@@ -43,7 +39,3 @@ def prior_slider(model: GaussianModel) -> FloatSlider:
     return FloatSlider(
         round(model.priors[0], 2), min=0.01, max=0.99, step=0.01, description="prior P(c₁)"
     )
-
-
-def signed(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")

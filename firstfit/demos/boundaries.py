@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from firstfit.figures import style
 from helpers.inputs import Matrix, Vector
 
+SLIGHT = 1e-3  # A λ too small to see where classes overlap, which keeps w finite where they don't.
 BOUNDARY: style.Look = {"color": style.INK, "linewidth": 2}
 
 # The shades change at probabilities of 0.1, 0.3, 0.5, 0.7 and 0.9.

@@ -2,9 +2,8 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 
-from firstfit.demos.panels import Scatter, number
+from firstfit.demos.panels import Scatter, polygons
 from firstfit.demos.sliders import Range
 from firstfit.figures import style
 from helpers import fit_line
@@ -18,10 +17,6 @@ def line_ranges(data: Scatter) -> tuple[Range, Range]:
     w_unit = data.y.std() / data.x.std()
     b_unit = np.hypot(data.y.std(), w_unit * data.x.mean())
     return (w - 1.4 * w_unit, w + w_unit), (b - 1.4 * b_unit, b + b_unit)
-
-
-def equation(w: float, b: float) -> str:
-    return f"ŷ = {number(w)} x {'−' if b < 0 else '+'} {number(abs(b))}"
 
 
 def draw_bowl(ax: Axes, data: Scatter, slopes: Range, biases: Range) -> None:
@@ -41,9 +36,7 @@ def draw_bowl(ax: Axes, data: Scatter, slopes: Range, biases: Range) -> None:
         (1 - 0.3 * depth, 1 - 0.17 * depth, 1 - 0.08 * depth) for depth in np.linspace(0, 1, _RINGS)
     ]
     rings = [(w, b) + reach * height * ring for height in heights]
-    ax.add_collection(
-        PolyCollection(rings, facecolors=shades, edgecolors="#9db8cc", linewidths=0.6)
-    )
+    polygons(ax, rings, facecolors=shades, edgecolors="#9db8cc", linewidths=0.6)
     ax.plot(w, b, **style.BEST, zorder=2.6)
     ax.set(xlim=slopes, ylim=biases, xlabel="slope w", ylabel="bias b")
     ax.locator_params(nbins=5)

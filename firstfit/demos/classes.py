@@ -1,6 +1,6 @@
 """Points in a plane, each in a class or a cluster (lessons 3, 5, 6 and 8)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +8,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from firstfit.demos.panels import MOST_DRAWN, as_text, drawn_rows, labels_of, say_sample, span
+from firstfit.demos.panels import (
+    MOST_DRAWN,
+    as_text,
+    drawn_rows,
+    labels_of,
+    require_spread,
+    say_sample,
+    span,
+)
 from firstfit.figures import style
 from firstfit.problem import Problem
+from helpers import z_scores
 from helpers.inputs import Indices, Matrix, as_classes, as_matrix, check_lengths
 
 MOST_CLASSES = len(style.COLOURS)
+MOST_REFITTED = 2_000
+SMALL: dict[str, Any] = {"markersize": 3.8}  # Dots that leave a boundary in sight.
 
 
 def plot_groups(ax: Axes, X: Matrix, groups: Indices, **look: Any) -> None:
@@ -51,6 +62,7 @@ class Plane:
     places: Indices  # Each row's class, as an index into `names`.
     names: list[str]
     axes: dict[str, Any]  # For `ax.set`.
+    rows_given: int
 
     @cached_property
     def drawn(self) -> Indices:
@@ -69,7 +81,7 @@ class Plane:
 
     def frame_axes(self, ax: Axes) -> None:
         ax.set(**self.axes)
-        say_sample(ax, len(self.drawn), len(self.X))
+        say_sample(ax, len(self.drawn), self.rows_given, len(self.X))
 
     def plot(self, ax: Axes, **look: Any) -> None:
         self.frame_axes(ax)
@@ -80,6 +92,16 @@ class Plane:
         (left, right), (bottom, top) = self.axes["xlim"], self.axes["ylim"]
         across, up = np.linspace(left, right, size), np.linspace(bottom, top, size)
         return np.column_stack([np.tile(across, size), np.repeat(up, size)])
+
+    def standardised(self, size: int = 2) -> tuple[Matrix, Matrix, Matrix]:
+        """The standardised points, a grid over the panel, and that grid standardised."""
+        grid = self.grid(size)
+        return z_scores(self.X, self.X), grid, z_scores(grid, self.X)
+
+    def sampled(self) -> "Plane":
+        """Few enough rows to fit anew in each frame."""
+        rows = drawn_by_class(self.places, MOST_REFITTED)
+        return replace(self, X=self.X[rows], places=self.places[rows])
 
 
 def plane_of(
@@ -98,7 +120,6 @@ def plane_of(
     check_lengths(X=points, y=places)
     axes: dict[str, Any] = {}
     for axis, label, values in zip("xy", labels_of(X, 2), points.T, strict=True):
-        if values.min() == values.max():
-            raise Problem(f"Every {label} is {values[0]:g}. This demo needs values that differ.")
+        require_spread(values, label)
         axes |= {f"{axis}label": label, f"{axis}lim": span(values, margin)}
-    return Plane(points, places, names, axes | overrides)
+    return Plane(points, places, names, axes | overrides, len(points))

@@ -5,29 +5,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection
+from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
 from firstfit.demos.classes import plot_groups
-from firstfit.demos.panels import drawn_rows, labels_of, say_sample, span
+from firstfit.demos.panels import drawn_rows, labels_of, polygons, say_sample, span
 from firstfit.figures import style
 from firstfit.problem import Problem
 from helpers.inputs import Indices, Matrix, as_matrix
 
 MOST_CLUSTERED = 2_000  # A slider needs dozens of runs, and a silhouette costs n².
-RING: style.Look = style.DOTS | {
-    "markersize": 9,
-    "mfc": "none",
-    "markeredgewidth": 1,
-    "mec": style.INK,
-}
-CENTROID: style.Look = style.DOTS | {
-    "marker": "X",
-    "markersize": 13,
-    "markeredgewidth": 1.4,
-    "mec": style.INK,
-    "zorder": 4,
-}
+_CROSS = MarkerStyle("X")
 
 
 def colour(cluster: int) -> str:
@@ -47,19 +37,27 @@ class Cloud:
 
     def frame_axes(self, ax: Axes) -> None:
         ax.set(**self.axes)
-        if len(self.X) == self.n:
-            say_sample(ax, len(self.drawn), self.n)
-        else:
-            words = f"{len(self.X):,} of {self.n:,} points clustered; {len(self.drawn)} drawn"
-            ax.text(0.99, 0.01, words, transform=ax.transAxes, ha="right", va="bottom", size=9)
+        say_sample(ax, len(self.drawn), self.n, len(self.X))
 
     def plot(self, ax: Axes, labels: Indices) -> None:
         plot_groups(ax, self.places, labels[self.drawn])
 
     def plot_centroids(self, ax: Axes, centroids: Matrix) -> None:
-        for cluster, centroid in enumerate(centroids):
-            height = centroid[1] if len(centroid) > 1 else 0.5
-            ax.plot(centroid[0], height, **CENTROID, color=colour(cluster))
+        """As one artist, since a line for each centroid would slow every frame."""
+        heights = centroids[:, 1] if centroids.shape[1] > 1 else np.full(len(centroids), 0.5)
+        crosses = PathCollection(
+            [_CROSS.get_path().transformed(_CROSS.get_transform())],
+            sizes=[13**2],
+            offsets=np.column_stack([centroids[:, 0], heights]),
+            offset_transform=ax.transData,
+            transform=IdentityTransform(),
+            facecolors=[colour(cluster) for cluster in range(len(centroids))],
+            edgecolors=style.INK,
+            linewidths=1.4,
+            joinstyle="miter",
+            zorder=4,
+        )
+        ax.add_collection(crosses, autolim=False)
 
 
 def cloud_of(X: ArrayLike, overrides: dict[str, Any], most: int | None = MOST_CLUSTERED) -> Cloud:
@@ -87,21 +85,22 @@ def draw_territories(ax: Axes, centroids: Matrix) -> None:
     """Tint the part of the panel that is nearest to each centroid."""
     (left, right), (bottom, top) = span(ax.get_xlim()), span(ax.get_ylim())  # Edges out of sight.
     panel = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-    polygons, tints = [], []
+    regions, tints = [], []
     for cluster, own in enumerate(centroids):
         polygon = panel
         for other in centroids:
             polygon = _nearer_part(polygon, own, other)
         if len(polygon):
-            polygons.append(polygon)
+            regions.append(polygon)
             tints.append((colour(cluster), 0.1))
-    look: Any = {"facecolors": tints, "edgecolors": style.GREY, "linewidths": 0.6, "snap": False}
-    ax.add_collection(PolyCollection(polygons, **look), autolim=False)
+    polygons(ax, regions, facecolors=tints, edgecolors=style.GREY, linewidths=0.6, snap=False)
 
 
 def _nearer_part(polygon: Matrix, own: Matrix, other: Matrix) -> Matrix:
     """What is left of a convex polygon when it is cut along the line midway between two points."""
     past = (polygon - (own + other) / 2) @ (other - own)
+    if past.max(initial=0) <= 0:
+        return polygon
     corners = []
     for i in range(len(polygon)):
         if (past[i - 1] > 0) != (past[i] > 0):

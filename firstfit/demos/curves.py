@@ -4,13 +4,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from ipywidgets import FloatLogSlider
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from firstfit.demos.panels import Scatter, drawn_rows, number, scatter_of
+from firstfit.demos.log_axes import log_axis
+from firstfit.demos.panels import (
+    Scatter,
+    drawn_rows,
+    say_sample,
+    scatter_of,
+    short,
+    strands,
+)
+from firstfit.demos.sliders import powers
 from firstfit.figures import style
 from firstfit.problem import Problem
 from helpers import gaussian_bumps, split_rows, training_rows
@@ -21,40 +27,17 @@ MOST_FITTED = 3000  # These demos fit hundreds of models, so a larger table is s
 BUMPS, SIGMA2 = 40, 0.001
 
 # The sliders' stops. Widths are for x scaled to [0, 1], and ridge does not depend on y's units.
-LAMS = np.logspace(-8, 3, 45)
-WIDTHS = np.logspace(-5, -1, 17)
+LAMS = powers(-8, 3)
+WIDTHS = powers(-5, -1)
 GRID = np.linspace(0, 1, 301)
 
 POINTS_KEY = {"training": style.DATA, "held out": style.HELD_OUT}
-
-
-def log_slider(description: str, stops: Vector, value: float) -> FloatLogSlider:
-    low, high = np.log10(stops[[0, -1]]).round()
-    step = (high - low) / (len(stops) - 1)
-    return FloatLogSlider(
-        value, min=low, max=high, step=step, description=description, readout_format=".2g"
-    )
-
-
-def nearest(stops: Vector, value: float) -> int:
-    return int(np.argmin(np.abs(np.log(stops / value))))
 
 
 def bumps_at(u: Vector, sigma2: float, centres: Vector | None = None) -> Matrix:
     """B for points in [0, 1]. The centres are evenly spaced unless given."""
     centres = np.linspace(0, 1, BUMPS) if centres is None else centres
     return gaussian_bumps(u[:, None], centres[:, None], sigma2)
-
-
-def plain_log_ticks(axis: Axis) -> None:
-    """Numbers as the sliders show them. Mathtext is also slow to lay out."""
-    axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
-    axis.set_minor_locator(NullLocator())
-
-
-def short(value: float) -> str:
-    """Two digits, for a setting or a score."""
-    return number(value, 2).replace("e−0", "e−")
 
 
 @dataclass(frozen=True)
@@ -89,13 +72,9 @@ class Curve:
     def frame_axes(self, ax: Axes) -> None:
         ax.set(**self.data.axes)
         ax.locator_params(nbins=6)
-        drawn, fitted = len(self.data.drawn), len(self.data.x)
-        if drawn < fitted:
-            used = "all" if fitted == self.rows_given else f"a sample of {fitted:,}"
-            words = f"{drawn:,} of {self.rows_given:,} drawn; {used} used"
-            ax.text(0.99, 0.01, words, transform=ax.transAxes, ha="right", va="bottom", size=9)
+        say_sample(ax, len(self.data.drawn), self.rows_given, len(self.data.x))
 
-    def dots(self, ax: Axes, test: Indices) -> None:
+    def dots(self, ax: Axes, test: ArrayLike = ()) -> None:
         """The rows `test` as held-out points, and the others as training points."""
         x, y, drawn = self.data.x, self.data.y, self.data.drawn
         out = np.isin(drawn, test)
@@ -114,43 +93,23 @@ class Curve:
         y = np.clip(self.level + np.reshape(v, (len(u), -1)), low - reach, high + reach)
         strands(ax, self.x_at(u), y.T, **look)
 
-    def error_axes(
-        self, ax: Axes, errors: ArrayLike, xlabel: str, log_stops: Vector | None = None
-    ) -> None:
-        """A panel for mean squared errors, cut off far from that of always predicting the mean."""
+    def strip_below(self, top: Axes, bottom: Axes, **axes: Any) -> None:
+        """Hand the x axis of the panel `top` on to the one below it."""
+        bottom.set(xlim=top.get_xlim(), xlabel=top.get_xlabel(), **axes)
+        bottom.locator_params(axis="x", nbins=6)
+        top.set_xlabel("")
+        top.tick_params(labelbottom=False)
+
+    def error_axis(self, ax: Axes, errors: ArrayLike, label: str = "MSE") -> None:
+        """A y axis for mean squared errors, cut off far from that of always predicting the mean."""
         spread = self.data.y.var()
         least = np.clip(np.min(errors) / 1.5, spread / 2000, spread / 2)
-        most = np.clip(np.max(errors) * 2.5, spread * 2, spread * 200)
-        ax.set(yscale="log", ylim=(least, most), xlabel=xlabel, ylabel="MSE")
-        ax.yaxis.set_major_locator(LogLocator(subs=(1,) if most > 300 * least else (1, 2, 5)))
-        plain_log_ticks(ax.yaxis)
-        if log_stops is not None:
-            ax.set(xscale="log", xlim=(log_stops[0] / 1.5, log_stops[-1] * 1.5))
-            low, high = np.log10(log_stops[[0, -1]]).round()
-            ax.set_xticks(10 ** np.arange(low, high + 1, 3 if high - low > 6 else 2))
-            plain_log_ticks(ax.xaxis)
+        log_axis(ax, "y", least, np.clip(np.max(errors) * 2.5, spread * 2, spread * 200))
+        ax.set_ylabel(label)
 
 
-def strands(ax: Axes, x: Vector, rows: Matrix, **look: Any) -> None:
-    """A curve for each row, as one line with gaps, which is quicker than a line for each."""
-    gaps = np.full((len(rows), 1), np.nan)
-    ax.plot(np.tile(np.append(x, np.nan), len(rows)), np.hstack([rows, gaps]).ravel(), **look)
-
-
-def mark(ax: Axes, x: Any, error: Any, **look: Any) -> None:
-    """A marker on a panel of errors. One that is off the scale waits at the edge."""
-    ax.plot(x, np.clip(error, *ax.get_ylim()), **look, clip_on=False, zorder=4)
-
-
-def error_curves(ax: Axes, settings: ArrayLike, errors: Matrix) -> None:
-    ax.plot(settings, errors[0], **style.TRAINING_CURVE, label="training")
-    ax.plot(settings, errors[1], **style.HELD_OUT_CURVE, label="held out")
-
-
-def mark_errors(ax: Axes, setting: float, errors: Vector) -> None:
-    mark(ax, setting, errors[0], **style.NOW)
-    mark(ax, setting, errors[1], **style.HELD_OUT | {"markersize": 10})
-    ax.set_title(f"training {short(errors[0])}, held out {short(errors[1])}")
+def both_errors(errors: Vector) -> str:
+    return f"training {short(errors[0])}, held out {short(errors[1])}"
 
 
 def curve_of(

@@ -7,12 +7,18 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from firstfit.demos.bowl import draw_bowl
+from firstfit.demos.log_axes import log_axis
 from firstfit.demos.panels import Scatter, number, span
 from firstfit.figures import style
 from helpers import curvatures, descend, fit_line, fit_linear, mean_squared_error
 from helpers.inputs import Matrix, Vector, as_matrix
 
-PATH = style.DOTS | {"color": style.BLUE, "linestyle": "-", "linewidth": 1.3, "markersize": 3.6}
+PATH: style.Look = style.DOTS | {
+    "color": style.BLUE,
+    "linestyle": "-",
+    "linewidth": 1.3,
+    "markersize": 3.6,
+}
 
 
 def largest_rate(X: Matrix | Vector) -> float:
@@ -41,20 +47,10 @@ def draw_path(ax: Axes, path: Matrix, **look: Any) -> None:
         ax.plot(*path[-1], **style.NOW, zorder=2.7)
 
 
-def log_axis(ax: Axes, low: float, high: float) -> None:
-    """A logarithmic y axis with plain numbers on it."""
-    powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
-    ticks = np.outer(powers, (1, 3)).ravel() if len(powers) < 5 else powers[:: len(powers) // 8 + 1]
-    ax.set_yscale("log")
-    ax.set_yticks(ticks, [number(tick) for tick in ticks])
-    ax.set_ylim(low, high)
-    ax.minorticks_off()
-
-
 def loss_axes(ax: Axes, X: Matrix | Vector, y: Vector, length: float, xlabel: str = "step") -> None:
     """Room for a learning curve from zero weights, with a dashed line at the least loss."""
     first, least = np.mean(y**2), mean_squared_error(y, fit_linear(X, y).predict(X))
-    log_axis(ax, 0.6 * least if least > 1e-12 * first else 1e-4 * first, 8 * first)
+    log_axis(ax, "y", 0.6 * least if least > 1e-12 * first else 1e-4 * first, 8 * first)
     ax.axhline(least, **style.GUIDE)
     ax.set(xlim=(-0.02 * length, 1.03 * length), xlabel=xlabel, ylabel="loss L (log scale)")
 

@@ -10,10 +10,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 import helpers
-from firstfit.demos.bowl import equation, line_ranges
+from firstfit.demos.bowl import line_ranges
+from firstfit.demos.classes import plane_of
 from firstfit.demos.learner import adopt
 from firstfit.demos.panels import (
-    as_text,
+    affine,
+    bar,
     key,
     labels_of,
     number,
@@ -23,9 +25,12 @@ from firstfit.demos.panels import (
 )
 from firstfit.demos.sliders import Range, slider
 from firstfit.figures import Frame, Live, Still, live, still, style
-from helpers.inputs import Vector, as_classes, as_data
+from helpers.inputs import Vector, as_data
 
 __all__ = ["be_the_optimiser", "memorise", "three_tasks"]
+
+_MISSES = style.ERROR | {"linewidth": 0.7, "alpha": 0.5}
+_SETS = (style.BLUE, style.ORANGE)
 
 
 def _gauge(ax: Axes, names: list[str], top: float) -> None:
@@ -36,7 +41,7 @@ def _gauge(ax: Axes, names: list[str], top: float) -> None:
 
 def _bar(ax: Axes, place: int, loss: float, colour: str) -> None:
     height = min(loss, 0.92 * ax.get_ylim()[1])
-    segments(ax, [place], 0, place, height, color=colour, linewidth=44, solid_capstyle="butt")
+    segments(ax, [place], 0, place, height, **bar(colour, 44))
     ax.annotate(number(loss), (place, height), (0, 3), textcoords="offset points", ha="center")
 
 
@@ -69,7 +74,7 @@ def be_the_optimiser(
             predicted, line = (predict(at[:, None], np.array([w]), b) for at in (x, ends))
             segments(left, x[drawn], y[drawn], x[drawn], np.asarray(predicted)[drawn], **_MISSES)
             left.plot(ends, line, **style.FIT, zorder=4)
-            left.set_title(equation(w, b))
+            left.set_title(f"ŷ = {affine(w, b)}")
             _bar(right, 0, float(loss(y, predicted)), style.RED)
 
         return frame
@@ -80,9 +85,6 @@ def be_the_optimiser(
         w=slider("slope w", slopes or own_slopes, 0),
         b=slider("bias b", biases or own_biases, y.mean() - y.std()),
     )
-
-
-_MISSES = style.ERROR | {"linewidth": 0.7, "alpha": 0.5}
 
 
 def memorise(
@@ -126,13 +128,10 @@ def memorise(
     )
 
 
-_SETS = (style.BLUE, style.ORANGE)
-
-
 def three_tasks(X: ArrayLike, y: ArrayLike, labels: ArrayLike) -> Still:
     """Regression of y on X's first column, then X's two columns with their labels and without."""
     (first, second), target = labels_of(X, 2), labels_of(y, 1)[0]
-    (points, y), (classes, places) = as_data(X, y), as_classes(labels)
+    (points, y), classes = as_data(X, y), plane_of(X, labels, {}, margin=0.05)
 
     def draw(fig: Figure) -> None:
         fig.set_figheight(3.4)
@@ -140,12 +139,10 @@ def three_tasks(X: ArrayLike, y: ArrayLike, labels: ArrayLike) -> Still:
         regression.plot(points[:, 0], y, **style.DATA)
         straight_line(regression, *helpers.fit_line(points[:, 0], y), **style.FIT, scalex=False)
         regression.set(title="Regression: how heavy?", xlabel=first, ylabel=target)
-        for index, name in enumerate(classes):
-            classification.plot(
-                *points[places == index].T, **style.group(index), label=as_text(name)
-            )
-        classification.legend(loc="lower right", handlelength=1, labelspacing=0.2, borderpad=0.2)
-        classification.set(title="Classification: which kind?", xlabel=first, ylabel=second)
+        classes.plot(classification)
+        tight = {"handlelength": 1, "labelspacing": 0.2, "borderpad": 0.2}
+        key(classification, classes.looks, loc="lower right", **tight)
+        classification.set_title("Classification: which kind?")
         clustering.plot(*points.T, **style.DATA)
         clustering.set(title="Clustering: any groups?", xlabel=first, ylabel=second)
 

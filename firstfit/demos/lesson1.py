@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from ipywidgets import IntSlider
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.bowl import draw_bowl, equation, line_ranges
+from firstfit.demos.bowl import draw_bowl, line_ranges
 from firstfit.demos.learner import adopt
 from firstfit.demos.panels import (
+    affine,
+    bar,
     drawn_rows,
     key,
     number,
+    polygons,
     say_sample,
     scatter_of,
     segments,
@@ -30,6 +32,7 @@ from helpers.inputs import Matrix, Vector
 __all__ = ["bend", "drag_points", "scatter", "squares", "trimming"]
 
 _MOST_SQUARES = 40
+_BOLD = style.DATA | {"alpha": 1, "color": style.INK, "zorder": 3}
 
 
 def scatter(
@@ -70,7 +73,7 @@ def squares(
     def draw(fig: Figure) -> Frame:
         left, middle, right = fig.subplots(1, 3, width_ratios=(5, 4, 2.6))
         left.set(**data.axes)
-        left.plot(x[drawn], y[drawn], **style.DATA | {"alpha": 1, "color": style.INK, "zorder": 3})
+        left.plot(x[drawn], y[drawn], **_BOLD)
         say_sample(left, len(drawn), len(x))
         draw_bowl(middle, data, span(slopes, 0.04), span(biases, 0.04))
         right.axhline(0, color=style.INK, linewidth=1)
@@ -85,21 +88,16 @@ def squares(
             e = y - (w * x + b)
             _draw_squares(left, x[drawn], y[drawn], e[drawn])
             straight_line(left, w, b, **style.FIT)
-            left.set_title(equation(w, b))
+            left.set_title(f"ŷ = {affine(w, b)}")
             middle.plot(w, b, **style.NOW, zorder=2.7)
             middle.set_title(f"E = {number(e @ e)}")
             sums = np.array([e.sum(), x @ e])
             sums[np.abs(sums) < 1e-7 * full_scale] = 0  # What rounding leaves of an exact zero.
             heights = np.clip(sums / full_scale, -1.7, 1.7)
-            segments(right, [0, 1], 0, [0, 1], heights, **style.ERROR | _BAR)
+            segments(right, [0, 1], 0, [0, 1], heights, **bar(style.RED, 22))
             for place, (total, height) in enumerate(zip(sums, heights, strict=True)):
-                right.text(
-                    place,
-                    height + (0.1 if height >= 0 else -0.22),
-                    number(total),
-                    ha="center",
-                    size=10,
-                )
+                above = height + (0.1 if height >= 0 else -0.22)
+                right.text(place, above, number(total), ha="center", size=10)
 
         return frame
 
@@ -112,16 +110,12 @@ def squares(
     )
 
 
-_BAR = {"linewidth": 22, "solid_capstyle": "butt"}
-
-
 def _draw_squares(ax: Axes, x: Vector, y: Vector, e: Vector) -> None:
     """Each is square on the screen, whatever the two axes' units."""
     x_per_y = (ax.viewLim.width / ax.bbox.width) / (ax.viewLim.height / ax.bbox.height)
     far = x - e * x_per_y
     corners = np.array([(x, y), (far, y), (far, y - e), (x, y - e)]).transpose(2, 0, 1)
-    look: Any = {"facecolors": (style.RED, 0.15), "edgecolors": style.RED, "linewidths": 0.8}
-    ax.add_collection(PolyCollection(list(corners), **look), autolim=False)
+    polygons(ax, list(corners), facecolors=(style.RED, 0.15), edgecolors=style.RED, linewidths=0.8)
 
 
 def drag_points(
@@ -147,7 +141,7 @@ def drag_points(
         def frame(points: Matrix) -> None:
             x, y = np.vstack([points, held]).T
             shown = slice(len(points))
-            left.plot(*points.T, **style.DATA | {"alpha": 1, "color": style.INK, "zorder": 3})
+            left.plot(*points.T, **_BOLD)
             if len(x) == 0 or x.min() == x.max():
                 left.set_title("No slope yet: it takes two different values of x")
                 return

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from ipywidgets import FloatLogSlider, Play, SelectionSlider
+from ipywidgets import Play, SelectionSlider
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -17,26 +17,23 @@ from firstfit.demos.descending import (
     draw_path,
     draw_valley,
     largest_rate,
-    log_axis,
     loss_axes,
     verdict,
 )
 from firstfit.demos.learner import adopt
+from firstfit.demos.log_axes import log_axis
 from firstfit.demos.panels import key, number, scatter_of, span, straight_line
-from firstfit.demos.sliders import Range, slider
+from firstfit.demos.sliders import RATE, Range, log_slider, powers, slider
 from firstfit.figures import Frame, Live, Points, live, style
 from helpers import Run, descend, descent_step, fit_line, gradient_descent, mse, standardize
 from helpers.inputs import Matrix, Vector, as_data
 
 __all__ = ["batches", "descent", "learning_curve", "parabola", "scaling", "stopping"]
 
-_RATE = "learning rate η"
-_STEP_TICKS = (1, 3, 10, 30, 100, 300)
-
 
 def _rate_slider(limit: float, rates: Range | None, rate: float | None) -> Any:
     """From far too slow to past the limit of stability."""
-    return slider(_RATE, rates or (0.02 * limit, 1.12 * limit), rate or 0.1 * limit)
+    return slider(RATE, rates or (0.02 * limit, 1.12 * limit), rate or 0.1 * limit)
 
 
 def parabola(x: ArrayLike, y: ArrayLike, *, rates: Range | None = None, **axes: Any) -> Live:
@@ -142,10 +139,9 @@ def stopping(x: ArrayLike, y: ArrayLike, *, rate: float | None = None, **axes: A
         left, right = fig.subplots(1, 2)
         draw_valley(left, data, margin=0.5)
         left.set(**axes)
-        log_axis(right, 10.0 ** (scale - 8), 10.0 ** (scale + 1.5))
-        right.set(xscale="log", xlim=(0.9, 1.1 * most), xlabel="step", ylabel="change in the loss")
-        right.set_xticks(_STEP_TICKS, map(str, _STEP_TICKS))
-        right.minorticks_off()
+        log_axis(right, "y", 10.0 ** (scale - 8), 10.0 ** (scale + 1.5))
+        log_axis(right, "x", 0.9, 1.1 * most)
+        right.set(xlabel="step", ylabel="change in the loss")
         key(right, {"change": style.TRAINING_CURVE, "tolerance": style.GUIDE}, loc="upper right")
 
         def frame(tol: float, start: Matrix) -> None:
@@ -166,9 +162,7 @@ def stopping(x: ArrayLike, y: ArrayLike, *, rate: float | None = None, **axes: A
         draw,
         alt="The path of a descent from a start that can be dragged, and the change in the loss "
         "at each step, falling to the tolerance.",
-        tol=FloatLogSlider(
-            10.0 ** (scale - 3), min=scale - 7, max=scale - 1, step=0.25, description="tolerance"
-        ),
+        tol=log_slider("tolerance", powers(scale - 7, scale - 1), 10.0 ** (scale - 3)),
         start=Points([(0, 0)], add=False, description="start"),
     )
 
@@ -250,7 +244,7 @@ def batches(x: ArrayLike, y: ArrayLike, *, passes: int = 3, **axes: Any) -> Live
         alt="The path of descent with batches of a chosen size, and its loss against the "
         "amount of data read.",
         size=SelectionSlider(options=sizes, value=n, description="batch size"),
-        rate=FloatLogSlider(10 ** (top - 0.7), min=top - 2, max=top, step=0.1, description=_RATE),
+        rate=log_slider(RATE, powers(top - 2, top, 10), 10 ** (top - 0.7)),
     )
 
 

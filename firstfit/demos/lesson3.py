@@ -10,7 +10,11 @@ from numpy.typing import ArrayLike
 
 from firstfit.demos.classes import classes_of, drawn_by_class, plot_groups
 from firstfit.demos.panels import (
+    RING,
+    RULE,
     Scatter,
+    affine,
+    bar,
     key,
     label_of,
     number,
@@ -27,8 +31,9 @@ from helpers.inputs import Indices, Vector
 
 __all__ = ["line_or_sigmoid", "point_losses", "two_points"]
 
-_CURVE = style.FIT | {"color": style.INK, "linewidth": 2}
+_CURVE: style.Look = {"color": style.INK, "linewidth": 2}
 _LARGE: dict[str, Any] = {"markersize": 7, "zorder": 3}
+_WRONG = RING | {"markersize": 12, "mec": style.RED, "markeredgewidth": 1.3}
 _MOST_BARS = 60
 
 
@@ -41,7 +46,7 @@ def _labelled(x: ArrayLike, y: ArrayLike, overrides: dict[str, Any]) -> Scatter:
 
 def _plot(ax: Axes, data: Scatter, drawn: Indices) -> None:
     ax.set(**data.axes)
-    ax.axhline(0.5, color=style.FAINT, linewidth=1)
+    ax.axhline(0.5, **RULE)
     plot_groups(ax, np.column_stack([data.x, data.y])[drawn], data.y[drawn].astype(int), **_LARGE)
     say_sample(ax, len(drawn), len(data.x))
 
@@ -80,7 +85,7 @@ def line_or_sigmoid(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
             ):
                 wrong = (rate * x + offset >= 0) != y
                 ringed = drawn[wrong[drawn]]
-                ax.plot(x[ringed], y[ringed], **style.DOTS | _RING)
+                ax.plot(x[ringed], y[ringed], **_WRONG)
                 ax.plot(place, far_class, **style.group(far_class) | {"markersize": 13})
                 ax.text(place, far_class - 0.16, f"×{added:,}", ha="right", size=10)
                 cut = -offset / rate if rate else limits[1]
@@ -95,9 +100,6 @@ def line_or_sigmoid(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
         "cases move far to the right, the line's crossing of one half follows them.",
         place=slider(f"{added:,} more cases at", reach, reach[0], stops=25),
     )
-
-
-_RING = {"markersize": 12, "markerfacecolor": "none", "mec": style.RED, "markeredgewidth": 1.3}
 
 
 def point_losses(
@@ -131,12 +133,10 @@ def point_losses(
             z = w * x + b
             segments(left, x[drawn], y[drawn], x[drawn], sigmoid(z[drawn]), **style.ERROR)
             left.plot(grid, sigmoid(w * grid + b), **_CURVE)
-            left.set_title(
-                f"f(x) = sigmoid({number(w)} x {'−' if b < 0 else '+'} {number(abs(b))})"
-            )
+            left.set_title(f"f(x) = sigmoid({affine(w, b)})")
             losses = np.array([log_loss_from_scores(z[row], y[row]) for row in drawn])
             heights = np.minimum(losses, 2 * top)
-            segments(right, x[drawn], 0, x[drawn], heights, **style.ERROR | _BAR)
+            segments(right, x[drawn], 0, x[drawn], heights, **bar(style.RED, 3))
             plot_groups(right, np.column_stack([x[drawn], heights]), y[drawn].astype(int), **_LARGE)
             right.set_title(f"L = {log_loss_from_scores(z, y):.3f}   (the best is {least:.3f})")
 
@@ -148,9 +148,6 @@ def point_losses(
         w=slider("weight w", slopes, 0.25 * w_unit, stops=40),
         b=slider("bias b", biases, best_b, stops=40),
     )
-
-
-_BAR = {"linewidth": 3, "solid_capstyle": "butt"}
 
 
 def two_points() -> Live:
@@ -165,7 +162,7 @@ def two_points() -> Live:
         left, right = fig.subplots(1, 2)
         _plot(left, data, data.drawn)
         right.set_xscale("symlog", linthresh=1, linscale=0.4)
-        right.axhline(0.5, color=style.FAINT, linewidth=1)
+        right.axhline(0.5, **RULE)
         right.plot(steps, f[steps, 1], **style.HELD_OUT_CURVE, label="f(2), should be 1")
         right.plot(steps, f[steps, 0], **style.TRAINING_CURVE, label="f(1), should be 0")
         right.set(xlim=(-0.2, 4000), ylim=(-0.1, 1.1), yticks=[0, 0.5, 1], xlabel="step")

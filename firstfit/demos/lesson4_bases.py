@@ -9,23 +9,22 @@ from ipywidgets import IntSlider, ToggleButtons
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from firstfit.demos.classes import plane_of
 from firstfit.demos.curves import (
     GRID,
     POINTS_KEY,
     SIGMA2,
     WIDTHS,
     Curve,
+    both_errors,
     bumps_at,
     curve_of,
-    error_curves,
-    log_slider,
-    mark_errors,
-    short,
 )
+from firstfit.demos.error_curves import ERRORS_KEY, draw_errors, mark_errors
 from firstfit.demos.learner import adopt
-from firstfit.demos.panels import drawn_rows, key, label_of, labels_of, say_sample, span
+from firstfit.demos.panels import drawn_rows, key, label_of, labels_of, say_sample, short
+from firstfit.demos.sliders import WIDTH, log_slider
 from firstfit.figures import Frame, Live, Still, live, still, style
-from firstfit.problem import Problem
 from helpers import (
     fit_line,
     fit_linear,
@@ -34,7 +33,6 @@ from helpers import (
     rbf_basis,
     rbf_width,
     ridge_solution,
-    standardize,
 )
 from helpers.inputs import Matrix, Vector, as_data
 
@@ -134,22 +132,24 @@ def polynomial_degree(
     """Training and held-out error as the degree rises."""
     curve = curve_of(x, y, held_out, axes)
     degrees = range(min(24, len(curve.train) - 1) + 1)
-    errors = np.array([curve.errors(_polynomial(curve, degree)(curve.u)) for degree in degrees])
+    fits = [_polynomial(curve, degree) for degree in degrees]
+    errors = np.array([curve.errors(f(curve.u)) for f in fits])
 
     def draw(fig: Figure) -> Frame:
         left, right = fig.subplots(1, 2, width_ratios=(3, 2))
         curve.plot(left)
         key(left, POINTS_KEY, loc="upper center", ncols=2)
-        curve.error_axes(right, errors, "degree")
-        error_curves(right, degrees, errors.T)
+        curve.error_axis(right, errors)
+        right.set_xlabel("degree")
+        draw_errors(right, degrees, errors.T)
         right.locator_params(axis="x", integer=True)
-        right.legend(loc="lower left")
+        key(right, ERRORS_KEY, loc="lower left")
 
         def frame(degree: int) -> None:
-            f = _polynomial(curve, degree)
-            curve.line(left, f(GRID), **style.FIT)
+            curve.line(left, fits[degree](GRID), **style.FIT)
             left.set_title(f"degree {degree}, on {len(curve.train):,} training points")
-            mark_errors(right, degree, curve.errors(f(curve.u)))
+            mark_errors(right, degree, errors[degree])
+            right.set_title(both_errors(errors[degree]))
 
         return frame
 
@@ -205,18 +205,17 @@ def weighted_bumps(
             curve.line(ax, pieces[::every], GRID[::every], **bump)
             curve.line(ax, on_grid @ w, **style.FIT)
             ax.plot(curve.x_at(centres[:, 0]), np.full(len(w), ax.get_ylim()[0]), **tick)
-            training, held = curve.errors(B @ w)
             sampled = rule == "one per point" and len(w) < len(distinct)
             count = f"{len(w)} bumps" + (" on a sample of the points" if sampled else "")
             ax.set_title(f"{count}, σ = {np.sqrt(sigma2):.1%} of the range", loc="left")
-            ax.set_title(f"MSE: training {short(training)}, held out {short(held)}", loc="right")
+            ax.set_title(f"MSE: {both_errors(curve.errors(B @ w))}", loc="right")
 
         return frame
 
     return live(
         draw,
         alt="Bell-shaped bumps, each scaled by its fitted weight, and the curve that is their sum.",
-        sigma2=log_slider("width σ²", WIDTHS, SIGMA2),
+        sigma2=log_slider(WIDTH, WIDTHS, SIGMA2),
         M=IntSlider(25, min=2, max=_MOST_CENTRES, description="bumps M"),
         rule=ToggleButtons(
             options=["evenly spaced", "one per point", "one per cluster"], description="centres"
@@ -226,17 +225,14 @@ def weighted_bumps(
 
 def bump_surface(X: ArrayLike, y: ArrayLike, *, M: int = 12) -> Still:
     """Bumps on two standardised features, one for each cluster, and the surface that they fit."""
-    points, values = as_data(X, y)
-    if points.shape[1] != 2:
-        raise Problem(f"This picture needs two features, and X has {points.shape[1]}.")
-    names, target, drawn = labels_of(X, 2), label_of(y, "y"), drawn_rows(len(values))
-    Z = standardize(points)
+    data, (points, values) = plane_of(X, None, {}), as_data(X, y)
+    names, target, drawn = labels_of(X, 2), label_of(y, "y"), data.drawn
+    Z, grid, Z_grid = data.standardised(60)
     centres = kmeans(Z[drawn], min(M, len(np.unique(Z[drawn], axis=0))), restarts=3).centroids
     sigma2 = rbf_width(centres, 1)
     model = fit_linear(rbf_basis(Z, centres, sigma2), values, lam=0.1)
-    across, up = np.meshgrid(*(np.linspace(*span(column), 60) for column in points.T))
-    mesh = standardize(np.column_stack([across.ravel(), up.ravel()]), like=points)
-    B = rbf_basis(mesh, centres, sigma2)
+    across, up = grid.T.reshape(2, 60, 60)
+    B = rbf_basis(Z_grid, centres, sigma2)
     places = centres * points.std(axis=0) + points.mean(axis=0)
 
     def draw(fig: Figure) -> None:

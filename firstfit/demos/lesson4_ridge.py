@@ -14,18 +14,15 @@ from firstfit.demos.curves import (
     POINTS_KEY,
     SIGMA2,
     WIDTHS,
+    both_errors,
     bumps_at,
     curve_of,
-    error_curves,
-    log_slider,
-    mark,
-    mark_errors,
-    nearest,
-    plain_log_ticks,
-    short,
 )
+from firstfit.demos.error_curves import ERRORS_KEY, draw_errors, mark, mark_errors
 from firstfit.demos.learner import adopt
-from firstfit.demos.panels import key, segments
+from firstfit.demos.log_axes import log_axis, setting_axis
+from firstfit.demos.panels import RULE, bar, key, segments, short
+from firstfit.demos.sliders import PENALTY, WIDTH, log_slider, nearest
 from firstfit.figures import Frame, Live, live, style
 from helpers import ridge_path, ridge_solution
 
@@ -54,23 +51,21 @@ def ridge_penalty(
         top, bottom, right = (panels[name] for name in "ABC")
         curve.plot(top)
         key(top, POINTS_KEY, loc="upper center", ncols=2, borderaxespad=0)
-        bottom.set(xlim=top.get_xlim(), ylim=(-reach, reach), xlabel=top.get_xlabel())
-        bottom.set(ylabel="weights")
-        bottom.locator_params(axis="x", nbins=6)
-        bottom.axhline(0, color=style.FAINT, linewidth=1)
-        top.set(xlabel="")
-        top.tick_params(labelbottom=False)
-        curve.error_axes(right, errors, "penalty λ", LAMS)
-        error_curves(right, LAMS, errors)
-        right.legend(loc="upper right")
+        curve.strip_below(top, bottom, ylim=(-reach, reach), ylabel="weights")
+        bottom.axhline(0, **RULE)
+        curve.error_axis(right, errors)
+        setting_axis(right, PENALTY, LAMS)
+        draw_errors(right, LAMS, errors)
+        key(right, ERRORS_KEY, loc="upper right")
 
         def frame(lam: float) -> None:
             w = np.ravel(solve(B[train], curve.v[train], lam))
             curve.line(top, on_grid @ w, **style.FIT)
             top.set_title(f"λ = {short(lam)}, ‖w‖ = {short(float(np.linalg.norm(w)))}")
-            bar = {"color": style.GREEN, "linewidth": 4, "solid_capstyle": "butt"}
-            segments(bottom, centres, 0, centres, np.clip(w, -reach, reach), **bar)
-            mark_errors(right, lam, curve.errors(B @ w))
+            segments(bottom, centres, 0, centres, np.clip(w, -reach, reach), **bar(style.GREEN, 4))
+            now = curve.errors(B @ w)
+            mark_errors(right, lam, now)
+            right.set_title(both_errors(now))
 
         return frame
 
@@ -78,7 +73,7 @@ def ridge_penalty(
         draw,
         alt="A ridge fit with a bar for each bump's weight, and the training and held-out errors "
         "against the penalty.",
-        lam=log_slider("penalty λ", LAMS, 1e-6),
+        lam=log_slider(PENALTY, LAMS, 1e-6),
     )
 
 
@@ -118,7 +113,8 @@ def bias_and_variance(
         left.plot(places, np.full(len(places), left.get_ylim()[0]), "|", color=style.GREY, ms=12)
         looks = {"truth": true, "refits": faint, "average refit": style.FIT}
         key(left, looks, loc="upper center", ncols=3)
-        curve.error_axes(right, [bias2, variance], "penalty λ", LAMS)
+        curve.error_axis(right, [bias2, variance])
+        setting_axis(right, PENALTY, LAMS)
         right.plot(LAMS, bias2, **bias_look, label="bias²")
         right.plot(LAMS, variance, color=style.SKY, linewidth=2, label="variance")
         right.plot(LAMS, bias2 + variance + spread**2, **style.HELD_OUT_CURVE, label="both + noise")
@@ -139,7 +135,7 @@ def bias_and_variance(
         draw,
         alt="Many ridge fits to noisy copies of one curve, with their average, and the squared "
         "bias and the variance against the penalty.",
-        lam=log_slider("penalty λ", LAMS, 1e-3),
+        lam=log_slider(PENALTY, LAMS, 1e-3),
     )
 
 
@@ -159,19 +155,18 @@ def width_and_penalty(
         left, right = fig.subplots(1, 2)
         curve.plot(left)
         key(left, POINTS_KEY, loc="upper center", ncols=2)
-        right.set(xscale="log", yscale="log", xlabel="penalty λ", ylabel="width σ²")
-        right.set_xticks(LAMS[::12])
+        log_axis(right, "x", LAMS[0], LAMS[-1], most=4)
+        log_axis(right, "y", WIDTHS[0], WIDTHS[-1])
+        right.set(xlabel=PENALTY, ylabel=WIDTH)
         shades = [(1, 0.72 + 0.28 * step, 0.25 + 0.75 * step) for step in np.linspace(0, 1, 8)]
         shown = np.maximum(errors, least)
         ground = right.contourf(LAMS, WIDTHS, shown, levels, colors=shades)
         right.contour(LAMS, WIDTHS, shown, levels[1:], colors=style.GREY, linewidths=0.4)
-        bar = fig.colorbar(ground, label="held-out MSE")
-        bar.set_ticks(
+        scale = fig.colorbar(ground, label="held-out MSE")
+        scale.set_ticks(
             list(levels[::2]), labels=[*map(short, levels[:-1:2]), f"≥ {short(levels[-1])}"]
         )
         right.plot(LAMS[column], WIDTHS[row], **style.BEST, clip_on=False)
-        for axis in (right.xaxis, right.yaxis):
-            plain_log_ticks(axis)
 
         def frame(sigma2: float, lam: float) -> None:
             i, j = nearest(WIDTHS, sigma2), nearest(LAMS, lam)
@@ -186,6 +181,6 @@ def width_and_penalty(
         draw,
         alt="A fit of radial basis functions, and a map of the held-out error over their width and "
         "the penalty, with a star at its lowest point.",
-        sigma2=log_slider("width σ²", WIDTHS, 1e-4),
-        lam=log_slider("penalty λ", LAMS, 0.1),
+        sigma2=log_slider(WIDTH, WIDTHS, 1e-4),
+        lam=log_slider(PENALTY, LAMS, 0.1),
     )

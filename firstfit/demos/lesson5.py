@@ -7,28 +7,20 @@ from ipywidgets import FloatSlider, SelectionSlider
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.bells import CIRCLE, fit_classes, prior_slider, signed, stretched
+from firstfit.demos.bells import CIRCLE, fit_classes, prior_slider, stretched
 from firstfit.demos.classes import classes_of, plane_of
-from firstfit.demos.panels import key, label_of, number, scatter_of, segments, span
-from firstfit.demos.sliders import slider
+from firstfit.demos.panels import RULE, key, label_of, number, scatter_of, segments, signed, span
+from firstfit.demos.sliders import log_slider, slider
 from firstfit.figures import Frame, Live, live, style
 from firstfit.problem import Problem
-from helpers import (
-    gaussian_log_density,
-    gaussian_mle,
-    log_odds,
-    sigmoid,
-    standardize,
-)
+from helpers import gaussian_log_density, gaussian_mle, log_odds, sigmoid, standardize
 
 __all__ = ["covariance_shape", "two_bells"]
 
 
 def _scale_slider(description: str, best: float, reach: float) -> SelectionSlider:
     """From `best` over `reach` to `best` times `reach`, starting in the middle."""
-    stops = (best * reach ** np.linspace(-1, 1, 31)).tolist()
-    options = [(number(stop), stop) for stop in stops]
-    return SelectionSlider(options=options, index=15, description=description)
+    return log_slider(description, best * reach ** np.linspace(-1, 1, 31), best, digits=3)
 
 
 def two_bells(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
@@ -56,7 +48,7 @@ def two_bells(x: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
             ax.set(xlim=(low, high), xlabel=data.axes["xlabel"])
         left.set(ylim=axes.get("ylim", (0, top)), ylabel="p(x | c) P(c)")
         key(left, {f"c₁: {names[0]}": looks[0], f"c₂: {names[1]}": looks[1]}, loc="upper right")
-        right.axhline(0.5, color=style.FAINT, linewidth=1)
+        right.axhline(0.5, **RULE)
         right.set(ylim=(-0.04, 1.04), yticks=[0, 0.5, 1], ylabel="posterior P(c₁ | x)")
 
         def frame(prior: float, first: float, second: float, variance: float) -> None:

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.bells import draw_ellipses, fit_classes, prior_slider, signed, stretched
-from firstfit.demos.boundaries import BOUNDARY, draw_boundary, shade_region, shade_sides
-from firstfit.demos.classes import Plane, plane_of, plot_groups
+from firstfit.demos.bells import draw_ellipses, fit_classes, prior_slider, stretched
+from firstfit.demos.boundaries import BOUNDARY, SLIGHT, draw_boundary, shade_region, shade_sides
+from firstfit.demos.classes import SMALL, Plane, plane_of, plot_groups
 from firstfit.demos.learner import adopt
-from firstfit.demos.panels import key, span
+from firstfit.demos.panels import RULE, bar, key, signed, span
 from firstfit.figures import Frame, Live, Points, live, style
 from helpers import (
     GaussianModel,
@@ -22,14 +22,12 @@ from helpers import (
     log_odds,
     pooled_covariance,
     predict,
-    standardize,
-    z_scores,
 )
 from helpers.inputs import Matrix
 
 __all__ = ["invented_points", "pooling", "posterior_terms"]
 
-_SMALL: dict[str, Any] = {"markersize": 3.8, "alpha": 0.6}
+_PALE = SMALL | {"alpha": 0.6}
 _STAR: dict[str, Any] = style.BEST | {"markersize": 17, "zorder": 4}
 
 
@@ -38,9 +36,10 @@ def pooling(
 ) -> Live:
     """Blend two covariances into one. `odds(X, means, covariances, priors)` gives a(x)."""
     data = plane_of(X, y, axes, most=2, margin=0.12)
-    model, odds, grid = fit_classes(data.X, data.places, data.names), adopt(odds), data.grid(50)
+    model, odds = fit_classes(data.X, data.places, data.names), adopt(odds)
+    Z, grid, Z_grid = data.standardised(50)
     pooled = pooled_covariance(model.covariances, np.bincount(data.places))
-    logistic = fit_logistic(standardize(data.X), data.places, lam=1e-3)
+    logistic = fit_logistic(Z, data.places, lam=SLIGHT)
     along = np.linspace(-1.5, 2.5, 60)
     walk = model.means[0] + np.outer(along, model.means[1] - model.means[0])
     extremes = [model.covariances, np.array([pooled, pooled])]
@@ -48,11 +47,11 @@ def pooling(
 
     def draw(fig: Figure) -> Frame:
         left, right = fig.subplots(1, 2, width_ratios=(3, 2))
-        data.plot(left, **_SMALL)
-        scores = predict(z_scores(grid, data.X), logistic.w, logistic.b)
+        data.plot(left, **_PALE)
+        scores = predict(Z_grid, logistic.w, logistic.b)
         draw_boundary(left, grid, scores, style.GUIDE)
         key(left, data.looks | {"logistic regression": style.GUIDE}, loc="best")
-        right.axhline(0, color=style.FAINT, linewidth=1)
+        right.axhline(0, **RULE)
         right.set(xlim=(-1.5, 2.5), ylim=span([np.min(heights) - 5, np.max(heights) + 5], 0))
         right.set_xticks([0, 1], ["μ₁", "μ₂"])
         right.set(xlabel="along the line through the means", ylabel="log odds a(x)")
@@ -108,7 +107,7 @@ def posterior_terms(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
         panels = fig.subplot_mosaic("ab;ac", width_ratios=(5, 3), height_ratios=(4, len(rows)))
         left, upper, lower = panels["a"], panels["b"], panels["c"]
         _shade_regions(left, data, model)
-        data.plot(left, **_SMALL)
+        data.plot(left, **_PALE)
         draw_ellipses(left, model.means, model.covariances)
         key(left, data.looks, loc="best")
         upper.set(xlim=(-longest, longest), ylim=(3.6, -0.6), xticks=[])
@@ -129,12 +128,14 @@ def posterior_terms(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
             upper.set_title(f"{names[other]} ← → {names[one]}")
             for row, part in enumerate([*parts, parts.sum()]):
                 length = np.clip(part, -longest, longest)
-                _bar(upper, row, length, style.COLOURS[one if part > 0 else other], 13)
+                upper.plot(
+                    [0, length], [row, row], **bar(style.COLOURS[one if part > 0 else other], 13)
+                )
                 place, side = (-0.3, "right") if part > 0 else (0.3, "left")
                 upper.text(place, row, signed(part), ha=side, va="center")
             lower.set_title("posterior")
             for row, p in enumerate(model.predict_proba(point)[0]):
-                _bar(lower, row, p, style.COLOURS[row], min(13, 70 / len(rows)))
+                lower.plot([0, p], [row, row], **bar(style.COLOURS[row], min(13, 70 / len(rows))))
                 lower.text(p + 0.03, row, f"{p:.0%}", va="center", size=min(11, 80 / len(rows)))
 
         return frame
@@ -145,10 +146,6 @@ def posterior_terms(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
         "spread and prior add up to the log odds at the star, and each class's posterior.",
         point=Points(start[None], add=False),
     )
-
-
-def _bar(ax: Axes, row: int, length: float, colour: str, width: float) -> None:
-    ax.plot([0, length], [row, row], color=colour, linewidth=width, solid_capstyle="butt")
 
 
 def invented_points(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
@@ -171,10 +168,8 @@ def invented_points(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
 
         def frame(kind: str, seed: int) -> None:
             rng = np.random.default_rng(seed)
-            places, points = (
-                rng.choice(len(model.priors), n, p=model.priors),
-                rng.normal(size=(n, 2)),
-            )
+            places = rng.choice(len(model.priors), n, p=model.priors)
+            points = rng.normal(size=(n, 2))
             for c, mean in enumerate(model.means):
                 points[places == c] = stretched(points[places == c], mean, kinds[kind][c])
             plot_groups(right, points, places)

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 import helpers
-from firstfit.demos.clusters import RING, Cloud, cloud_of, colour, draw_territories
+from firstfit.demos.clusters import Cloud, cloud_of, colour, draw_territories
 from firstfit.demos.learner import adopt
-from firstfit.demos.panels import key, number, segments
+from firstfit.demos.panels import RING, key, number, polygons, segments, signed, strands
 from firstfit.figures import Frame, Live, Points, live, style
 from firstfit.problem import Problem
 from helpers import Clustering, Stage, kmeans, silhouette, squared_distances, wcss
@@ -70,10 +70,11 @@ def place_centroids(
                 for j in range(len(centroids))
             ]
             tops = np.cumsum(parts)
-            for j, (part, top) in enumerate(zip(parts, tops, strict=True)):
-                right.fill(
-                    [-0.8, -0.2, -0.2, -0.8], [top - part] * 2 + [top] * 2, color=colour(j), lw=0
-                )
+            blocks = [
+                [(-0.8, top - part), (-0.2, top - part), (-0.2, top), (-0.8, top)]
+                for part, top in zip(parts, tops, strict=True)
+            ]
+            polygons(right, blocks, facecolors=list(map(colour, range(len(parts)))), linewidths=0)
             right.set_title(f"WCSS = {number(tops[-1])}")
 
         return frame
@@ -119,8 +120,8 @@ def kmeans_steps(X: ArrayLike, start: ArrayLike | None = None, **axes: Any) -> L
             # The borders are those that made the labels, so an update leaves them behind.
             draw_territories(left, done[-1 if now.move == "assign" else -2].centroids)
             cloud.plot(left, now.labels)
-            for trail in np.transpose([stage.centroids for stage in done], (1, 2, 0)):
-                left.plot(*trail, color=style.INK, linewidth=1.5, zorder=3)
+            trails = np.transpose([stage.centroids for stage in done])
+            strands(left, *trails, color=style.INK, linewidth=1.5, zorder=3)
             left.plot(*start.T, **origin, zorder=3)
             cloud.plot_centroids(left, now.centroids)
             if now.move == "update":
@@ -232,7 +233,7 @@ def choose_k(X: ArrayLike, *, k: int = 2, most: int = 8, **axes: Any) -> Live:
                 return
             mean.plot(k, scores[k].mean(), **style.NOW)
             _draw_silhouettes(right, scores[k], labels)
-            right.set_title(f"mean s = {scores[k].mean():.2f}".replace("-", "−"))
+            right.set_title(f"mean s = {signed(scores[k].mean())}")
 
         return frame
 
@@ -260,12 +261,13 @@ def _steady_numbers(runs: list[Clustering]) -> list[tuple[Matrix, Indices]]:
 
 def _draw_silhouettes(ax: Axes, scores: Vector, labels: Indices) -> None:
     """A band for each cluster, as tall as its share of the points."""
-    top = 0.0
-    for cluster in np.unique(labels):
+    top, bands, clusters = 0.0, [], np.unique(labels)
+    for cluster in clusters:
         own = np.sort(scores[labels == cluster])[::-1]
         bottom = top + len(own) / len(scores)
         widths = own[np.linspace(0, len(own) - 1, 80).round().astype(int)]
         heights = np.linspace(top, bottom, 80)
-        ax.fill([0, *widths, 0], [top, *heights, bottom], fc=colour(cluster), ec="white", lw=0.6)
+        bands.append(np.vstack([(0, top), np.column_stack([widths, heights]), (0, bottom)]))
         top = bottom
+    polygons(ax, bands, facecolors=list(map(colour, clusters)), edgecolors="white", linewidths=0.6)
     ax.plot([scores.mean()] * 2, [0, 1], "--", color=style.INK, linewidth=1.2)

@@ -8,8 +8,8 @@ from ipywidgets import FloatSlider, IntSlider, ToggleButtons
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.clusters import RING, cloud_of
-from firstfit.demos.panels import as_text, key, labels_of, segments
+from firstfit.demos.clusters import cloud_of
+from firstfit.demos.panels import RING, as_text, bar, key, labels_of, segments, signed
 from firstfit.figures import Frame, Live, live, style
 from firstfit.problem import Problem
 from helpers import kmeans, mean_and_spread, silhouette
@@ -89,8 +89,7 @@ def scaled_clusters(X: ArrayLike, y: ArrayLike, **axes: Any) -> Live:
             # The mean squared distance between two points is twice the sum of the variances.
             variances = np.var(cloud.X / spread**t, axis=0)
             shares, places = 100 * variances[widest] / variances.sum(), np.arange(len(widest))
-            bar = {"color": style.GREY, "linewidth": 10, "solid_capstyle": "butt"}
-            segments(left, 0, places, shares, places, **bar)
+            segments(left, 0, places, shares, places, **bar(style.GREY, 10))
             left.set_title("Who sets the distance?")
             labels = labels_at(t)
             fits = _commonest(labels, classes)[labels] == classes
@@ -143,7 +142,9 @@ def awkward_shapes() -> Live:
             # Hollow, so that a centroid does not hide a point that has it to itself.
             hollow = RING | {"markersize": 15, "markeredgewidth": 2}
             right.plot(*result.centroids.T, **hollow)
-            right.set_title(f"k-means: mean s = {silhouette(cloud.X, result.labels).mean():.2f}")
+            right.set_title(
+                f"k-means: mean s = {signed(silhouette(cloud.X, result.labels).mean())}"
+            )
 
         return frame
 

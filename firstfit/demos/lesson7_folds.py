@@ -10,25 +10,12 @@ from ipywidgets import Checkbox, IntSlider, Play
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from firstfit.demos.curves import (
-    GRID,
-    LAMS,
-    POINTS_KEY,
-    SIGMA2,
-    WIDTHS,
-    Curve,
-    bumps_at,
-    curve_of,
-    log_slider,
-    mark,
-    nearest,
-    plain_log_ticks,
-    short,
-    strands,
-)
+from firstfit.demos.curves import GRID, LAMS, POINTS_KEY, SIGMA2, WIDTHS, Curve, bumps_at, curve_of
+from firstfit.demos.error_curves import BIG_TRIANGLE, mark
 from firstfit.demos.learner import adopt
-from firstfit.demos.panels import key, number, segments
-from firstfit.demos.sliders import round_step
+from firstfit.demos.log_axes import log_axis, setting_axis
+from firstfit.demos.panels import key, number, segments, short, strands
+from firstfit.demos.sliders import PENALTY, WIDTH, log_slider, nearest, round_step
 from firstfit.figures import Frame, Live, live, style
 from helpers import (
     fold_indices,
@@ -47,7 +34,6 @@ __all__ = ["fold_by_fold", "leave_one_out", "split_lottery", "validation_curves"
 _SPLITS, _MOST_FOLDS, _LAM = 20, 10, 0.1
 _FAINT = {"color": style.FAINT, "linewidth": 0.9}
 _FULL_FIT = style.GUIDE | {"color": style.INK}
-_BIG_TRIANGLE = style.HELD_OUT | {"markersize": 10}
 
 
 def _all_rows(x: ArrayLike, y: ArrayLike, axes: dict[str, Any]) -> Curve:
@@ -74,8 +60,8 @@ def split_lottery(x: ArrayLike, y: ArrayLike, *, sigma2: float = SIGMA2, **axes:
         left, right = fig.subplots(1, 2)
         curve.frame_axes(left)
         key(left, POINTS_KEY, loc="upper center", ncols=2)
-        curve.error_axes(right, errors, "penalty λ", LAMS)
-        right.set_ylabel("held-out MSE")
+        curve.error_axis(right, errors, "held-out MSE")
+        setting_axis(right, PENALTY, LAMS)
         strands(right, LAMS, errors, **_FAINT)
         winners = style.BEST | {"color": style.GREY, "markersize": 8}
         mark(right, LAMS[errors.argmin(axis=1)], errors.min(axis=1), **winners)
@@ -129,14 +115,11 @@ def fold_by_fold(
         left, middle, right, corner = (panels[name] for name in "ABCD")
         corner.set_axis_off()
         curve.frame_axes(left)
-        left.set_xlabel("")
-        left.tick_params(labelbottom=False)
         left.set_ylabel(left.get_ylabel(), size=10)
         key(left, POINTS_KEY, loc="upper center", ncols=2, borderaxespad=0)
-        middle.set(xlim=left.get_xlim(), xlabel=curve.data.axes["xlabel"], ylabel="fold")
-        middle.locator_params(axis="x", nbins=6)
-        right.set(xscale="log", xlim=(v.var() / 300, v.var() * 10), xlabel="held-out MSE")
-        plain_log_ticks(right.xaxis)
+        curve.strip_below(left, middle, ylabel="fold")
+        log_axis(right, "x", v.var() / 300, v.var() * 10, most=4)
+        right.set_xlabel("held-out MSE")
         for ax in (middle, right):
             ax.set(ylim=(1, 0), yticks=[])
         shown = curve.data.drawn[:: -(-len(curve.data.drawn) // 100)]
@@ -144,10 +127,8 @@ def fold_by_fold(
         def frame(n_folds: int, turn: int, shuffled: bool) -> None:
             folds, errors = scored(n_folds, shuffled)
             at = (turn - 1) % len(folds)
-            train, heights = (
-                training_rows(len(v), folds[at]),
-                (np.arange(len(folds)) + 0.5) / len(folds),
-            )
+            train = training_rows(len(v), folds[at])
+            heights = (np.arange(len(folds)) + 0.5) / len(folds)
             curve.dots(left, folds[at])
             curve.line(left, on_grid @ ridge_solution(B[train], v[train], lam), **style.FIT)
             left.set_title(
@@ -201,10 +182,11 @@ def validation_curves(
         left, middle, right = fig.subplots(1, 3, width_ratios=(4, 3, 3))
         curve.frame_axes(left)
         left.locator_params(axis="x", nbins=3)
-        curve.dots(left, np.array([], dtype=int))
-        curve.error_axes(middle, [mean / 2, mean], "penalty λ", LAMS)
-        curve.error_axes(right, [mean / 2, mean], "width σ²", WIDTHS)
-        right.set_ylabel("")
+        curve.dots(left)
+        curve.error_axis(middle, [mean / 2, mean])
+        curve.error_axis(right, [mean / 2, mean], label="")
+        setting_axis(middle, PENALTY, LAMS)
+        setting_axis(right, WIDTH, WIDTHS)
         key(right, {"mean ± SE": style.HELD_OUT_CURVE, "one fold": each_fold}, loc="upper right")
 
         def frame(lam: float, sigma2: float) -> None:
@@ -234,8 +216,8 @@ def validation_curves(
         draw,
         alt="A ridge fit, and its cross-validated error against the penalty and against the width, "
         "each with a band of one standard error and a star at the lowest point.",
-        lam=log_slider("penalty λ", LAMS, 1e-5),
-        sigma2=log_slider("width σ²", WIDTHS, 10**-3.75),
+        lam=log_slider(PENALTY, LAMS, 1e-5),
+        sigma2=log_slider(WIDTH, WIDTHS, 10**-3.75),
     )
 
 
@@ -252,12 +234,9 @@ def leave_one_out(x: ArrayLike, y: ArrayLike, *, sigma2: float = SIGMA2, **axes:
     def draw(fig: Figure) -> Frame:
         top, bottom = fig.subplots(2, 1, height_ratios=(3, 1))
         curve.frame_axes(top)
-        curve.dots(top, np.array([], dtype=int))
-        bottom.set(xlim=top.get_xlim(), ylim=(0, 1.1), xlabel=top.get_xlabel(), ylabel="h")
-        bottom.locator_params(axis="x", nbins=6)
-        top.set_xlabel("")
-        top.tick_params(labelbottom=False)
-        looks = {"fit to all": _FULL_FIT, "refit": style.FIT, "left out": _BIG_TRIANGLE}
+        curve.dots(top)
+        curve.strip_below(top, bottom, ylim=(0, 1.1), ylabel="h")
+        looks = {"fit to all": _FULL_FIT, "refit": style.FIT, "left out": BIG_TRIANGLE}
         key(top, looks, loc="upper center", ncols=3, borderaxespad=0)
 
         def frame(point: int, lam: float) -> None:
@@ -269,12 +248,12 @@ def leave_one_out(x: ArrayLike, y: ArrayLike, *, sigma2: float = SIGMA2, **axes:
             top.plot(
                 x[[i, i]], curve.data.y[i] - np.array([0, miss]), **style.ERROR | {"linewidth": 2.4}
             )
-            top.plot(x[i], curve.data.y[i], **_BIG_TRIANGLE, zorder=4)
+            top.plot(x[i], curve.data.y[i], **BIG_TRIANGLE, zorder=4)
             top.set_title(f"the refit misses by {number(miss)}", loc="left")
             shortcut = f"{number(e)} / {number(1 - h[i])} = {number(e / (1 - h[i]))}"
             top.set_title(f"e / (1 − h) = {shortcut}", loc="right")
             segments(bottom, x[drawn], 0, x[drawn], h[drawn], color=style.GREY, linewidth=1.2)
-            bottom.plot(x[i], h[i], **_BIG_TRIANGLE)
+            bottom.plot(x[i], h[i], **BIG_TRIANGLE)
 
         return frame
 
@@ -283,5 +262,5 @@ def leave_one_out(x: ArrayLike, y: ArrayLike, *, sigma2: float = SIGMA2, **axes:
         alt="A ridge fit to all the points and another without one of them, above each point's "
         "leverage.",
         point=IntSlider(1, min=1, max=len(drawn), description="point i"),
-        lam=log_slider("penalty λ", LAMS[12:], 0.01),
+        lam=log_slider(PENALTY, LAMS[12:], 0.01),
     )

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from firstfit.demos.curves import plain_log_ticks
+from firstfit.demos.log_axes import log_axis
 from firstfit.demos.panels import key
+from firstfit.demos.sliders import Range
 from firstfit.figures import Frame, Live, Still, live, still, style
 from helpers import (
     fit_logistic,
@@ -27,10 +28,10 @@ _FLATTERING = {"color": style.RED, "linewidth": 2, "marker": "s", "markersize": 
 _HONEST = style.TRAINING_CURVE | {"marker": "o", "markersize": 4}
 
 
-def _accuracy_axes(ax: Axes, xlabel: str, ylim: tuple[float, float]) -> None:
-    ax.set(xscale="log", xlabel=xlabel, ylim=ylim, ylabel="accuracy")
+def _accuracy_axes(ax: Axes, xlabel: str, xlim: Range, ylim: Range) -> None:
+    log_axis(ax, "x", *xlim, most=4)
+    ax.set(xlabel=xlabel, ylim=ylim, ylabel="accuracy")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    plain_log_ticks(ax.xaxis)
 
 
 def pattern_in_noise(*, seed: int = 0) -> Live:
@@ -58,7 +59,7 @@ def pattern_in_noise(*, seed: int = 0) -> Live:
         left.set(xlim=(-0.03, 1.03), ylim=(-0.5, 1.5), xlabel="held-out probability of heads")
         left.set_yticks([0, 1], ["tails", "heads"])
         left.axvline(0.5, **style.GUIDE)
-        _accuracy_axes(right, "columns of noise", (0.2, 1.02))
+        _accuracy_axes(right, "columns of noise", (15, 6600), (0.2, 1.02))
         right.set_xticks([20, 100, 1000, 5000])
         right.axhline(0.5, **style.GUIDE)
         for way, look in ways.items():
@@ -108,19 +109,14 @@ def best_of_many(*, seed: int = 0) -> Live:
 
     def draw(fig: Figure) -> Frame:
         left, right = fig.subplots(1, 2)
-        left.set(
-            xlim=(0.35, 1.02),
-            ylim=(0.35, 1.02),
-            xlabel="score used to choose",
-            ylabel="score on fresh rows",
-        )
+        left.set(xlim=(0.35, 1.02), xlabel="score used to choose")
+        left.set(ylim=(0.35, 1.02), ylabel="score on fresh rows")
         for axis in (left.xaxis, left.yaxis):
             axis.set_major_formatter(PercentFormatter(1, decimals=0))
         left.axhline(truth, **style.GUIDE)
         left.axvline(truth, **style.GUIDE)
         key(left, {"a model": style.DATA, "the winner": style.BEST}, loc="upper left", ncols=2)
-        _accuracy_axes(right, "models tried", (0.6, 1))
-        right.set_xlim(0.8, 650)
+        _accuracy_axes(right, "models tried", (0.8, 650), (0.6, 1))
         key(
             right,
             {"score used to choose": _FLATTERING, "score on fresh rows": _HONEST},

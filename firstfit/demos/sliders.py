@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
 from ipywidgets import FloatSlider, SelectionSlider
 
 from firstfit.demos.panels import number
+from helpers.inputs import Vector
 
 Range = tuple[float, float]
+
+RATE, PENALTY, WIDTH = "learning rate η", "penalty λ", "width σ²"
 
 
 def round_step(size: float) -> float:
@@ -38,3 +42,18 @@ def slider(
     digits = 1 + math.ceil(math.log10(largest / step))
     options = [(number(stop, digits), stop) for stop in values]
     return SelectionSlider(options=options, value=value, description=description)
+
+
+def powers(low: float, high: float, per_decade: int = 4) -> Vector:
+    """Stops for a `log_slider`, from 10 to the power `low` to 10 to the power `high`."""
+    return np.logspace(low, high, round((high - low) * per_decade) + 1)
+
+
+def nearest(stops: Vector, value: float) -> int:
+    return int(np.argmin(np.abs(np.log(stops / value))))
+
+
+def log_slider(description: str, stops: Vector, value: float, digits: int = 2) -> SelectionSlider:
+    """Its readout is written as the ticks and titles are, which a FloatLogSlider's cannot be."""
+    options = [(number(stop, digits), stop) for stop in stops.tolist()]
+    return SelectionSlider(options=options, index=nearest(stops, value), description=description)
