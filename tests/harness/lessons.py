@@ -4,6 +4,7 @@ import ast
 import io
 import itertools
 import linecache
+import re
 import warnings
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from firstfit import exercises
 from firstfit.checking import Result, solution_source
 from firstfit.figures import Live, Points, Still
 from firstfit.figures.controls import field, value_of
+from firstfit.lessons import bundled_lessons
 
 
 @dataclass
@@ -25,6 +27,22 @@ class LessonRun:
     demos: dict  # By the line that shows each.
     stills: dict
     checks: list
+
+    def demo(self, call):
+        """The first demo whose line holds the text `call`."""
+        return next(demo for line, demo in self.demos.items() if call in line)
+
+    def words(self, call, **values):
+        """The titles and other texts of that demo's frame at these values."""
+        demo = self.demo(call)
+        return demo._layers.frame(demo._values(values))[1]
+
+    def numbers(self, call, after="", **values):
+        """The numbers among those words, from the text `after` on."""
+        words = self.words(call, **values)
+        words = words[words.index(after) + len(after) :].replace("−", "-")
+        found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?", words)
+        return [float(number.replace(",", "")) for number in found]
 
 
 def solved(source):
@@ -56,6 +74,10 @@ def run_lesson(path, solve=True):
             elif isinstance(shown, Result):
                 run.checks.append(shown)
     return run
+
+
+def lesson(number):
+    return run_lesson(bundled_lessons()[number])
 
 
 def trial_values(control):
@@ -102,8 +124,3 @@ def clashes(figure):
     ]
     pairs = itertools.combinations(boxes, 2)
     return cut + [f"{one} lies on {other}" for (one, a), (other, b) in pairs if a.overlaps(b)]
-
-
-def words_at(demo, **values):
-    """The titles and other texts of the frame at these values."""
-    return demo._layers.frame(demo._values(values))[1]

@@ -1,49 +1,39 @@
 """What lessons 0 to 2 say, where no cell prints it."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 import helpers
 from firstfit import datasets
-from firstfit.lessons import bundled_lessons
-from tests.harness.lessons import run_lesson, words_at
-
-
-def lesson(number):
-    return run_lesson(bundled_lessons()[number])
-
-
-def demo(number, name):
-    return next(demo for line, demo in lesson(number).demos.items() if name in line)
+from tests.harness.lessons import lesson
 
 
 def test_joining_the_dots_has_no_training_loss_and_a_higher_held_out_loss():
-    def losses(memory):
-        words = words_at(demo(0, "memorise"), memory=memory)
-        return [float(word.replace(",", "")) for word in words.split(". ")]
-
-    assert losses(1)[0] == 0
-    assert losses(1)[1] > 1.2 * losses(0)[1]
+    line, joined = (lesson(0).numbers("memorise", memory=memory) for memory in (0, 1))
+    assert joined[0] == 0
+    assert joined[1] > 1.2 * line[1]
 
 
 def test_both_sums_reach_zero_together_on_stops_of_the_sliders():
-    squares, names = demo(1, "squares"), lesson(1).names
+    squares, names = lesson(1).demo("squares"), lesson(1).names
     best = dict(zip("wb", helpers.fit_line(names["x"], names["y"]), strict=True))
     for name, slider in squares.controls.items():
         stops = (best[name] - slider.min) / slider.step
         assert stops == pytest.approx(round(stops))
-    assert words_at(squares, **best).startswith("0. 0.")
+    assert lesson(1).words("squares", **best).startswith("0. 0.")
 
 
 def test_three_slips_wipe_out_the_slope_and_trimming_three_restores_it():
-    assert "w = −3.68" in words_at(demo(1, "trimming"), count=0)
-    assert "w = 49." in words_at(demo(1, "trimming"), count=3)
+    assert "w = −3.68" in lesson(1).words("trimming", count=0)
+    assert "w = 49." in lesson(1).words("trimming", count=3)
 
 
 def test_leverage_is_how_far_a_point_moves_its_own_prediction():
     x, y = np.array([0.0, 1, 2, 7]), np.array([1.0, 3, 2, 6])
     before, after = (np.polyval(helpers.fit_line(x, y + np.eye(4)[3] * up), 7) for up in (0, 1))
-    words = words_at(demo(1, "drag_points"), points=np.column_stack([x, y]))
+    words = lesson(1).words("drag_points", points=np.column_stack([x, y]))
     assert f"largest h = {after - before:.2f}" in words
 
 
@@ -57,14 +47,14 @@ def test_the_bias_peaks_after_four_steps():
 
 
 def test_the_cars_diverge_just_past_a_rate_of_one():
-    descent = demo(2, "descent(x, y)")
-    assert "diverging" not in words_at(descent, rate=0.98)
-    assert "diverging" in words_at(descent, rate=1.02)
-    assert "L = 18.7" in words_at(descent, rate=0.5)
+    descent = partial(lesson(2).words, "descent(x, y)")
+    assert "diverging" not in descent(rate=0.98)
+    assert "diverging" in descent(rate=1.02)
+    assert "L = 18.7" in descent(rate=0.5)
 
 
 def test_a_loose_tolerance_stops_after_five_steps():
-    assert "stops after step 5" in words_at(demo(2, "stopping"))
+    assert "stops after step 5" in lesson(2).words("stopping")
 
 
 def test_related_features_about_halve_the_limit():
@@ -73,5 +63,5 @@ def test_related_features_about_halve_the_limit():
 
 
 def test_the_raw_valley_is_stretched_about_ninety_times():
-    raw = demo(2, "scaling").snapshot().axes[0]
+    raw = lesson(2).demo("scaling").snapshot().axes[0]
     assert raw.viewLim.height / raw.viewLim.width == pytest.approx(90, abs=10)
