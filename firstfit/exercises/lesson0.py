@@ -80,6 +80,18 @@ MEAN_SQUARED_ERROR = Exercise(
             lambda y, p: np.mean(y - p**2),
             "Only the predictions were squared. Put brackets round the difference.",
         ),
+        Mistake(
+            lambda y, p: (y - p) ** 2,
+            "Those are the squared residuals, one for each point. The loss is their mean.",
+        ),
+        Mistake(
+            lambda y, p: np.mean(y**2 - p**2),
+            "You squared before subtracting. Subtract first, and square the difference.",
+        ),
+        Mistake(
+            lambda y, p: np.mean((y - p) ^ 2),
+            "In Python `^` is not a power. A square is `** 2`.",
+        ),
     ],
     hints=[
         "`y - y_predicted` gives all the residuals at once.",

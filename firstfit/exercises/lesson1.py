@@ -60,6 +60,15 @@ FIT_LINE = Exercise(
             lambda x, y: helpers.line_of_best_fit(x, y)[::-1],
             "Both numbers are right, in the wrong order. Return the slope first: `return w, b`.",
         ),
+        Mistake(
+            lambda x, y: with_slope(x, y, np.sum((y - y.mean()) / (x - x.mean()))),
+            "You divided point by point, and then added up. Add up the numerator and the "
+            "denominator separately, and divide once.",
+        ),
+        Mistake(
+            lambda x, y: (slope(x, y), y - slope(x, y) * x),
+            "The slope is right, and you have a bias for each point. Use the means: b = ȳ − w x̄.",
+        ),
     ],
     hints=[
         "Find w first, since b needs it. `x - x.mean()` gives every xᵢ − x̄ at once.",
@@ -168,6 +177,19 @@ R_SQUARED = Exercise(
             "That is the squared correlation, which equals R² only for a least squares fit on its "
             "own data. It would give full marks to predictions that are all 100 too high.",
         ),
+        Mistake(
+            lambda y, p: 1 - np.mean((y - p) ** 2) / np.sum((y - y.mean()) ** 2),
+            "You divided a mean by a sum. Use sums above and below, or means above and below.",
+        ),
+        Mistake(
+            lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum((p - y.mean()) ** 2),
+            "Your denominator compares the predictions with ȳ. It should compare the true y with "
+            "ȳ.",
+        ),
+        Mistake(
+            lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum((y - p.mean()) ** 2),
+            "Your baseline is the mean of the predictions. It should be the mean of the true y.",
+        ),
     ],
     hints=[
         "You need two sums of squares: the model's errors, and those of always predicting ȳ.",
@@ -212,6 +234,14 @@ ORIGINAL_UNITS = Exercise(
             lambda w, b, mean, spread: (w * spread, b - mean @ (w * spread)),
             "The feature was divided by its spread, so w·(x − x̄)/s has slope w/s, not w·s. "
             "The first line was right.",
+        ),
+        Mistake(
+            lambda w, b, mean, spread: (w * spread, b - w @ mean),
+            "The weights were right as they stood: w·(x − x̄)/s has slope w/s. Look at the bias.",
+        ),
+        Mistake(
+            lambda w, b, mean, spread: (w / spread, b - w * mean / spread),
+            "You have a bias for each feature. Add up the features' terms, and subtract that sum.",
         ),
     ],
     hints=[

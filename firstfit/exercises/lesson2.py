@@ -59,6 +59,20 @@ MSE_GRADIENT = Exercise(
             "You added the slopes of all the weights into one number. Each weight has its own, "
             "and `X.T @ residual` keeps them apart.",
         ),
+        Mistake(
+            lambda X, y, w, b: helpers.mse_gradient(X, y, w, -b),
+            "`y - X @ w + b` adds the bias to the residual. Put brackets round the prediction: `y"
+            " - (X @ w + b)`.",
+        ),
+        Mistake(
+            lambda X, y, w, b: (helpers.mse_gradient(X, y, w, b)[0], -2 * (y - X @ w - b) / len(y)),
+            "The slopes along w are right. The slope along b is one number: add up the residuals.",
+        ),
+        Mistake(
+            lambda X, y, w, b: (-2 * np.mean(X.T @ (e := y - X @ w - b)), -2 * e.mean()),
+            "`X.T @ residual` has already summed over the points, so `np.mean` of it averages the"
+            " features. Divide it by n instead.",
+        ),
     ],
     hints=[
         "Start with the residuals, `y - (X @ w + b)`. Both parts of the gradient use them.",
@@ -114,6 +128,11 @@ NUMERICAL_GRADIENT = Exercise(
             "Your slopes have the wrong sign. Subtract the value below from the value above.",
         ),
         moves_every_coordinate,
+        Mistake(
+            lambda f, point: helpers.numerical_gradient(f, point) / 2,
+            "Your slopes are half the right size. If only one of the two points moves, they are h"
+            " apart, not 2h.",
+        ),
     ],
     hints=[
         "Print `above` and `below` just before f is called. How do they differ?",
@@ -167,6 +186,10 @@ DESCENT_STEP = Exercise(
         ),
         one_after_the_other,
         in_place,
+        Mistake(
+            lambda X, y, w, b, rate: times(-rate, helpers.mse_gradient(X, y, w, b)),
+            "That is the move alone. Add it to the old w and b.",
+        ),
     ],
     hints=[
         "Call your `mse_gradient` once. It gives two slopes: `slope_w, slope_b = …`.",
@@ -253,6 +276,15 @@ MINI_BATCHES = Exercise(
             "Your batches overlap, because each starts one row after the last. Give `range` a "
             "step of `batch_size`.",
         ),
+        Mistake(
+            lambda order, size: [order[i : i + size] for i in range(0, len(order) + 1, size)],
+            "When the rows divide evenly, your last batch is empty. Start no batch at "
+            "`len(order)`.",
+        ),
+        Mistake(
+            lambda order, size: [order[i:size] for i in range(0, len(order), size)],
+            "A slice takes a start and an end, not a length: `order[first : first + batch_size]`.",
+        ),
     ],
     hints=[
         "The batches start at positions 0, batch_size, 2 × batch_size, …. `range` takes a step.",
@@ -292,6 +324,12 @@ def whole_run(X: Matrix, y: Vector, rate: float, steps: int) -> Any:
     return run.w, run.b, list(run.losses)
 
 
+@mistake("Your losses are right, but w and b have taken one step too many. Take `steps` steps.")
+def one_step_more(X: Matrix, y: Vector, rate: float, steps: int) -> Any:
+    w, b, losses = helpers.gradient_descent(X, y, rate, steps + 1)
+    return w, b, losses[:-1]
+
+
 GRADIENT_DESCENT = Exercise(
     name="gradient_descent",
     solution=helpers.gradient_descent,
@@ -316,6 +354,12 @@ GRADIENT_DESCENT = Exercise(
             "The descent is right, but you recorded the sum of the squares, not their mean.",
         ),
         forgets_the_step,
+        one_step_more,
+        Mistake(
+            lambda X, y, rate, steps: X @ 0,
+            "A matrix product was given a plain number. Start w as an array, with a zero for each "
+            "feature: `np.zeros(X.shape[1])`.",
+        ),
     ],
     hints=[
         "Start with `w = np.zeros(X.shape[1])`, `b = 0.0`, and a list that holds the first loss.",

@@ -1,5 +1,6 @@
 """Exercises for logistic regression."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -35,6 +36,10 @@ SIGMOID = Exercise(
             "The denominator is 1 plus e⁻ᶻ. With a minus it is zero at z = 0.",
         ),
         Mistake(np.exp, "Those are the odds, eᶻ. The probability is odds / (1 + odds)."),
+        Mistake(
+            lambda z: 1 / (1 + math.exp(-z)),
+            "`math.exp` takes one number. `np.exp` takes a whole array.",
+        ),
     ],
     hints=[
         "`np.exp` works on a whole array at once. `math.exp` takes only one number.",
@@ -147,6 +152,10 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             lambda X, y, w, b: from_residuals(X, y - (X @ w + b >= 0)),
             "You rounded the probabilities to 0 and 1. The residual needs f(x) itself.",
         ),
+        Mistake(
+            lambda X, y, w, b: from_residuals(X, y - helpers.sigmoid(X @ w) - b),
+            "The bias is part of the score, so it goes inside the sigmoid.",
+        ),
     ],
     hints=[
         "Start from the residuals, `y - helpers.sigmoid(X @ w + b)`, of shape (n,).",
@@ -169,6 +178,7 @@ def unguarded(y: Indices, y_predicted: Indices) -> tuple[float, float]:
 
 
 _NONE_FLAGGED = "Right, until nothing is flagged. Then precision is 0 / 0, and you should return 0."
+_ALL_HITS = "You counted every correct prediction as a hit. A hit is a 1 in both arrays."
 _SWAPPED = (
     "You have swapped the two. Precision comes first and divides by the number flagged; recall "
     "divides by the number that are truly positive."
@@ -189,11 +199,22 @@ PRECISION_RECALL = Exercise(
         ),
         Mistake(
             lambda y, flagged: tuple(np.sum(y == flagged) / of.sum() for of in (flagged, y)),
-            "You counted every correct prediction as a hit. A hit is a 1 in both arrays.",
+            _ALL_HITS,
         ),
         Mistake(
             lambda y, flagged: helpers.precision_and_recall(1 - y, 1 - flagged),
             "Those are the scores of class 0. The positive class is 1.",
+        ),
+        Mistake(
+            lambda y, flagged: np.sum(y == 1 and flagged == 1),
+            "`and` and `if` need one true or false, and were given a whole array. Join arrays with "
+            "`&`: `(y == 1) & (y_predicted == 1)`.",
+        ),
+        Mistake(
+            lambda y, flagged: tuple(
+                np.sum(y == flagged) / max(of.sum(), 1) for of in (flagged, y)
+            ),
+            _ALL_HITS,
         ),
     ],
     hints=[
@@ -318,6 +339,15 @@ LOGISTIC_DESCENT = Exercise(
         Mistake(
             descent_with(kept=slice(-1)),
             "The last loss is missing. Record one after every step, for steps + 1 in all.",
+        ),
+        Mistake(
+            descent_with(in_loss=lambda n: 1),
+            "Your w and b are right. The loss is a mean, so its penalty is divided by n too.",
+        ),
+        Mistake(
+            descent_with(on_w=lambda n: -2 / n),
+            "Your penalty makes the weights grow. Add 2λw/n to the slope, and then step against "
+            "it.",
         ),
     ],
     hints=[

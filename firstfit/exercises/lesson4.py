@@ -104,6 +104,11 @@ RBF_BASIS = Exercise(
             "That works for one feature. With more, square each feature's difference first, and "
             "then add them up.",
         ),
+        Mistake(
+            lambda X, c, sigma2: np.exp(-((X - c.T) ** 2) / (2 * sigma2)),
+            "That works for one feature. With more, take one centre c at a time, and add up `(X -"
+            " c) ** 2` along each row.",
+        ),
     ],
     hints=[
         "Build one column at a time. For one centre c, `X - c` holds every point's difference.",
@@ -173,7 +178,7 @@ def ridge_weights(B: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(B.T @ B + lam * np.eye(M), B.T @ y)
 
 
-@mistake("I must match BᵀB, which has a row and a column for each weight: `np.eye(B.shape[1])`.")
+@mistake("The identity needs a row and a column for each weight, as BᵀB has: `np.eye(B.shape[1])`.")
 def identity_for_rows(B: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(B.T @ B + lam * np.eye(len(B)), B.T @ y)
 
@@ -204,6 +209,10 @@ RIDGE_WEIGHTS = Exercise(
             "You subtracted λI, which rewards large weights. Add it.",
         ),
         identity_for_rows,
+        Mistake(
+            lambda B, y, lam: (B.T @ B + lam * np.eye(B.shape[1])) ** -1 @ B.T @ y,
+            "`** -1` takes one over each entry, which is not the inverse. Use `np.linalg.solve`.",
+        ),
     ],
     hints=[
         "This is lesson 1's normal equation with one more term. `np.eye(M)` is the M × M identity.",
@@ -246,6 +255,15 @@ def sparing(spared: int | slice) -> Callable[..., tuple[Vector, float]]:
     return solve
 
 
+@mistake(
+    "Centring y takes care of the 273.15, but what is left of the bias is still penalised. One "
+    "entry of `penalty` belongs to it."
+)
+def centres_and_penalises(B: Matrix, y: Vector, lam: float) -> tuple[Vector, float]:
+    w, b = faulty_bias(B, y - y.mean(), lam)
+    return w, b + y.mean()
+
+
 RIDGE_WITH_BIAS = Exercise(
     name="ridge_with_bias",
     solution=ridge_with_bias,
@@ -269,6 +287,7 @@ RIDGE_WITH_BIAS = Exercise(
             "Centring y alone fixes b at ȳ. That is close, but the best b also depends on the "
             "weights: centre B's columns too, or keep the ones and take their penalty away.",
         ),
+        centres_and_penalises,
     ],
     hints=[
         "The docstring penalises w alone. Which entries of θ does the code penalise?",

@@ -62,6 +62,19 @@ GAUSSIAN_MLE = Exercise(
             "Those are the variances, the diagonal of Σ. It also needs the mean product of every "
             "pair of features.",
         ),
+        Mistake(
+            lambda X: (X.mean(axis=0), np.cov(X, bias=True)),
+            "`np.cov` expects a row for each feature, so yours is n × n. Give it `X.T`.",
+        ),
+        Mistake(
+            lambda X: (X.mean(axis=0), X.var(axis=0).sum()),
+            "For a flat array, `row @ row.T` is one number. The table of products is "
+            "`np.outer(row, row)`.",
+        ),
+        Mistake(
+            lambda X: (X.mean(), helpers.gaussian_mle(X)[1]),
+            "The covariance is right. Each feature has its own mean too: use `axis=0`.",
+        ),
     ],
     hints=[
         "`X.mean(axis=0)` gives a mean for each column, and `X - mean` centres every row.",
@@ -129,6 +142,10 @@ GAUSSIAN_LOG_DENSITY = Exercise(
             "That is the density. Return its logarithm, and never call `np.exp` on the way.",
         ),
         every_pair,
+        Mistake(
+            lambda X, mean, cov: density_from(X - mean, np.linalg.inv(cov), log_det(cov), len(X)),
+            "Your d is the number of points. It should be the number of features, `X.shape[1]`.",
+        ),
     ],
     hints=[
         "Start with `centred = X - mean`. `np.linalg.inv` and `np.linalg.det` give Σ⁻¹ and det Σ.",
@@ -148,6 +165,12 @@ def odds_cases(rng: Generator) -> Iterator[Case]:
 
 def density_ratio(X: Matrix, means: Matrix, covariances: Matrix) -> Vector:
     return helpers.log_odds(X, means, covariances, np.array([0.5, 0.5]))
+
+
+@mistake("The densities are logs already. Subtract one from the other, and add the priors' logs.")
+def logs_twice(X: Matrix, means: Matrix, covariances: Matrix, priors: Vector) -> Vector:
+    first, second = (helpers.gaussian_log_density(X, means[c], covariances[c]) for c in (0, 1))
+    return np.log(first * priors[0] / (second * priors[1]))
 
 
 LOG_ODDS = Exercise(
@@ -178,6 +201,11 @@ LOG_ODDS = Exercise(
         Mistake(
             lambda X, means, covs, priors: helpers.log_odds(X, means, covs[[0, 0]], priors),
             "You gave both classes the first covariance. Each has its own.",
+        ),
+        logs_twice,
+        Mistake(
+            lambda X, means, covs, priors: density_ratio(X, means, covs) + priors[0] / priors[1],
+            "You added the ratio of the priors. Add its logarithm.",
         ),
     ],
     hints=[
@@ -210,6 +238,19 @@ def row_shares(log_joint: Matrix, axis: int | None = 1) -> Matrix:
 _NO_PRIORS = "You left out the priors. Add their logs to each row."
 _COLUMNS = "Your columns add up to 1. Each row should, since a row is one point: use `axis=1`."
 
+
+def without_keepdims(logs: Matrix, priors: Vector, shift: bool = False) -> Matrix:
+    scores = logs + np.log(priors)
+    joint = np.exp(scores - scores.max(axis=1, keepdims=not shift))
+    return joint / joint.sum(axis=1)
+
+
+_KEEPDIMS = (
+    "A sum or a maximum along `axis=1` comes out flat, and then lines up with the columns. "
+    "`keepdims=True` keeps it as a column, with an entry for each row."
+)
+
+
 POSTERIOR = Exercise(
     name="posterior",
     solution=helpers.posterior,
@@ -232,6 +273,12 @@ POSTERIOR = Exercise(
             lambda logs, priors: np.exp(logs) * priors,
             "That is likelihood times prior. Divide each row by its sum, the evidence.",
         ),
+        Mistake(
+            lambda logs, priors: row_shares(logs + np.log(priors), None),
+            "Your whole table adds up to 1. Each row should: sum with `axis=1, keepdims=True`.",
+        ),
+        Mistake(without_keepdims, _KEEPDIMS),
+        Mistake(lambda logs, priors: without_keepdims(logs, priors, shift=True), _KEEPDIMS),
     ],
     hints=[
         "`log_densities + np.log(priors)` adds each class's log prior to its column.",

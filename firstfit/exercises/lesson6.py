@@ -62,6 +62,10 @@ ASSIGN = Exercise(
             lambda X, c: helpers.assign(X, c) + 1,
             "Number the clusters from 0, so that `centroids[labels]` finds each point's centroid.",
         ),
+        Mistake(
+            lambda X, c: squared_distances(X, c).argmin(),
+            "`argmin()` finds the least entry of the whole table. `axis=1` finds one in each row.",
+        ),
     ],
     hints=[
         "Build a table of squared distances, with a row for each point and a column for each "
@@ -154,6 +158,10 @@ WCSS = Exercise(
             "You measured to the clusters' means. Just after an assign, the centroids are "
             "somewhere else. Use those that you were given.",
         ),
+        Mistake(
+            lambda X, c, labels: np.sum(X - c[labels]) ** 2,
+            "You added the differences and then squared, so they can cancel. Square them first.",
+        ),
     ],
     hints=[
         "`centroids[labels]` has the shape of X: row i is the centroid of point i.",
@@ -211,6 +219,11 @@ START_CHANCES = Exercise(
             lambda X, c: squared_distances(X, c).min(axis=1),
             "Those are the right weights, but chances must add up to 1.",
         ),
+        Mistake(
+            lambda X, c: shares(squared_distances(X, c).min(axis=0)),
+            "You have a chance for each centroid. Each point needs one: take the least along "
+            "`axis=1`.",
+        ),
     ],
     hints=[
         "What chance should a point have if it is a centroid already? What does it get here?",
@@ -250,16 +263,19 @@ def silhouette_with(
     return wrong
 
 
+_COUNTS_ITSELF = (
+    "Your a counts the point's distance to itself, which is 0. Divide the sum by the size of its "
+    "cluster less one."
+)
+
+
 POINT_SILHOUETTE = Exercise(
     name="point_silhouette",
     solution=helpers.point_silhouette,
     cases=silhouette_cases,
     mistakes=[
-        Mistake(
-            silhouette_with(counts_itself=True),
-            "Your a counts the point's distance to itself, which is 0. Divide the sum by the size "
-            "of its cluster less one.",
-        ),
+        Mistake(silhouette_with(counts_itself=True), _COUNTS_ITSELF),
+        Mistake(silhouette_with(counts_itself=True, alone=1.0), _COUNTS_ITSELF),
         Mistake(
             silhouette_with(power=2),
             "You used squared distances. Unlike the WCSS, the silhouette takes plain ones.",
@@ -286,6 +302,10 @@ POINT_SILHOUETTE = Exercise(
             silhouette_with(alone=1.0),
             "A point alone in its cluster scores 0, not 1. Otherwise a cluster for every point "
             "would be perfect.",
+        ),
+        Mistake(
+            silhouette_with(alone=np.nan),
+            "Right, until a point is alone in its cluster. Then a is 0 / 0: return 0 before that.",
         ),
     ],
     hints=[
@@ -343,6 +363,11 @@ LLOYD = Exercise(
         Mistake(
             lambda X, c: helpers.lloyd(X, c)[::-1],
             "Both results are right, in the wrong order: `return centroids, labels`.",
+        ),
+        Mistake(
+            lambda X, c: bool(helpers.assign(X, c) == helpers.assign(X, c)),
+            "`==` on two arrays gives an array, which `if` and `while` cannot judge. Use "
+            "`np.array_equal(labels, previous)`.",
         ),
     ],
     hints=[

@@ -124,59 +124,6 @@ CHOOSE_LAMBDA = Exercise(
 )
 
 
-def scaling_cases(rng: Generator) -> Iterator[Case]:
-    yield np.array([[0.0], [4]]), np.array([[6.0], [8]])
-    for n, m, d in ((6, 3, 2), (20, 7, 4)):
-        yield rng.normal(5, 2, (n, d)) * np.arange(1, d + 1), rng.normal(7, 3, (m, d))
-
-
-def scaled_by(rows: Matrix, *parts: Matrix, axis: int | None = 0, ddof: int = 0) -> list[Matrix]:
-    return [(part - rows.mean(axis=axis)) / rows.std(axis=axis, ddof=ddof) for part in parts]
-
-
-def scale_split(X_train: Matrix, X_test: Matrix) -> tuple[Matrix, Matrix]:
-    """Both sets, standardised by the training rows alone."""
-    mean, spread = X_train.mean(axis=0), X_train.std(axis=0)
-    return (X_train - mean) / spread, (X_test - mean) / spread
-
-
-SCALE_SPLIT = Exercise(
-    name="scale_split",
-    solution=scale_split,
-    cases=scaling_cases,
-    mistakes=[
-        Mistake(
-            lambda train, test: scaled_by(np.vstack([train, test]), train, test),
-            "Your mean and spread come from all the rows, so the held-out rows have leaked into "
-            "the training set. Measure `X_train` alone.",
-        ),
-        Mistake(
-            lambda train, test: scaled_by(train, train) + scaled_by(test, test),
-            "You scaled the held-out rows by their own mean and spread, so one value means "
-            "different things in the two sets. Use the training rows' figures for both.",
-        ),
-        Mistake(
-            lambda train, test: [*scaled_by(train, train), test],
-            "The held-out rows are unscaled. The model expects them in the same new units.",
-        ),
-        Mistake(
-            lambda train, test: scaled_by(train, train, test, axis=None),
-            "You took one mean and spread for the whole table. Each column has its own: `axis=0`.",
-        ),
-        Mistake(
-            lambda train, test: scaled_by(train, train, test, ddof=1),
-            "Nothing leaks, but your spread divides by n − 1. Standardising divides by n, as "
-            "`np.std` does.",
-        ),
-    ],
-    hints=[
-        "There is one mean and one spread for each column, and both come from `X_train`.",
-        "With `mean = X_train.mean(axis=0)` and likewise `std`, apply one formula to both sets.",
-    ],
-    alternative=helpers.scale_split,
-)
-
-
 def column_cases(rng: Generator) -> Iterator[Case]:
     X = np.array([[0.0, 1], [1, 0], [2, 4], [3, 2], [1, 3], [0, 5]])
     yield X, np.array([0.0, 1, 2, 3, 4, 5]), [np.array([0, 1, 2]), np.array([3, 4, 5])]
@@ -270,6 +217,7 @@ def looping(
         for test in folds:
             rows = {"all": np.arange(len(y)), "test": test}
             rows["train"] = np.setdiff1d(rows["all"], test)
+            rows["~test"] = ~test
             w = helpers.ridge_weights(B[rows[fit]], y[rows[fit]], lam)
             errors.append(total((y - B @ w)[rows[score]] ** 2))
         return np.array(errors)
@@ -299,6 +247,15 @@ RIDGE_FOLD_ERRORS = Exercise(
         Mistake(
             lambda *case: looping()(*case).mean(),
             "That is the right mean. Return each fold's error, so that their spread shows too.",
+        ),
+        Mistake(
+            looping(fit="test"),
+            "You fitted on the fold's own rows. Fit on all the other rows.",
+        ),
+        Mistake(
+            looping(fit="~test"),
+            "A fold holds row numbers, and `~` turns those into negative ones. The other rows are"
+            " `np.delete(np.arange(len(y)), fold)`.",
         ),
     ],
     hints=[
