@@ -33,8 +33,11 @@ class Stage:
         for ax in filter(Axes.has_data, self.axes):  # The others take the first frame's limits.
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         self.watch()
-        with suppress(Exception):  # The error is reported when this frame is drawn to be seen.
+        try:
             self._frame(**start)
+        except Exception:  # Reported when this frame is drawn to be seen. Others may have titles.
+            for ax in self.axes:
+                ax.title.set_text(ax.get_title() or "Room")
         self._settle_layout()
         # A colour bar has a locator, which replaces some of its artists whenever it is asked.
         self._spoiled |= any(ax.get_axes_locator() is not None for ax in self.axes)
@@ -136,9 +139,6 @@ class Stage:
         """Note where everything goes, with room for what the first frame has drawn."""
         with self.unwatched():
             self._limits = [(ax.get_xlim(), ax.get_ylim()) for ax in self.axes]
-            if not self._added():
-                for ax in self.axes:
-                    ax.title.set_text(ax.get_title() or "Room")
             with suppress(ValueError):  # A formula that cannot be typeset is reported later too.
                 if engine := self.figure.get_layout_engine():
                     engine.execute(self.figure)
