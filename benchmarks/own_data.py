@@ -19,10 +19,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT))
-
-from tests.harness.own_data import LESSON, write_lesson  # noqa: E402
+from tests.harness.own_data import LESSON, write_lesson
 
 ROWS = 100_000
 TARGETS = {"a number": "price", "two classes": "sold", "four classes": "grade", "no target": None}
@@ -54,9 +51,7 @@ def make_table(rows: int) -> pd.DataFrame:
 def measure(notebook: Path) -> tuple[float, float]:
     """The seconds that the lesson takes, and its peak of memory in megabytes."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-c", RUN, notebook], cwd=ROOT, stdout=subprocess.DEVNULL
-    )
+    process = psutil.Popen([sys.executable, "-c", RUN, notebook], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)

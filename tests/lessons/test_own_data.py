@@ -172,6 +172,7 @@ def test_a_number_is_predicted_and_the_test_rows_change_nothing_but_the_test(tmp
     lesson = run(table, tmp_path / "first", PRICE)
     first = lesson.names
     assert every_demo_was_shown(lesson)
+    assert first["pair"].columns[0] == first["x"].name == WIDTH
     assert first["miss"] == pytest.approx(1e6, rel=0.25)  # The noise that was put in.
 
     test = first["r_test"].y.index
@@ -190,6 +191,7 @@ def test_many_rows_of_many_classes_with_a_rare_one(tmp_path):
     lesson = run(table, tmp_path, KIND)
     names = lesson.names
     assert every_demo_was_shown(lesson)
+    assert {names["x"].name, names["y"].name} == {WIDTH, PRICE}
     assert list(names["mine"].left_out.index) == [5, 6]
     assert list(names["outcomes"]) == sorted([*KINDS, "rare"]) == list(names["confusion"].index)
     assert names["accuracy"] > names["to_beat"] + 0.15
