@@ -72,15 +72,15 @@ def span(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def drawn_rows(n: int, most: int = MOST_DRAWN) -> Indices:
+def drawn_rows(n: int, most: int = MOST_DRAWN, seed: int = 0) -> Indices:
     """The rows to draw: all of them, or a fixed sample of a large table."""
-    return np.sort(np.random.default_rng(0).permutation(n)[:most])
+    return np.sort(np.random.default_rng(seed).permutation(n)[:most])
 
 
 def say_sample(ax: Axes, drawn: int, n: int, used: int | None = None) -> None:
     """Own up to drawing only some of n rows, and to working with only `used` of them."""
     if used not in (None, n):
-        words = f"{drawn:,} of {n:,} drawn; a sample of {used:,} used"
+        words = f"{drawn:,} of {n:,} drawn; {used:,} used"
     elif drawn < n:
         words = f"{drawn:,} of {n:,} points drawn; all are fitted"
     else:
@@ -137,7 +137,8 @@ class Scatter:
 
     @cached_property
     def drawn(self) -> Indices:
-        return drawn_rows(len(self.x))
+        # With the seed of a split or of folds, the sample would hold only their first rows.
+        return drawn_rows(len(self.x), seed=1000)
 
     def frame_axes(self, ax: Axes) -> None:
         ax.set(**self.axes)

@@ -6,7 +6,7 @@ import numpy as np
 from pytest import approx
 
 import helpers
-from firstfit import exercises
+from firstfit import demos, exercises
 from tests.harness.lessons import lesson
 
 
@@ -73,3 +73,11 @@ def test_the_bug_hunts_leak_beats_the_mean_on_noise():
     X, y = rng.normal(size=(40, 2000)), rng.normal(size=40)
     folds = helpers.make_folds(y)
     assert hunt.starter(X, y, folds).mean() < y.var() < hunt.solution(X, y, folds).mean()
+
+
+def test_the_points_drawn_from_a_large_table_come_from_every_fold_and_both_sides_of_a_split():
+    x, y = np.random.default_rng(0).normal(size=(2, 2000))
+    marks = demos.fold_by_fold(x, y).snapshot().axes[2].lines[-1]
+    assert len(set(marks.get_ydata())) == 5
+    training, held_out, *_ = demos.line_with_gaps(x, y).figure.axes[0].lines
+    assert len(held_out.get_xdata()) / len(training.get_xdata()) == approx(0.4 / 0.6, rel=0.2)
