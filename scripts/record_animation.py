@@ -28,7 +28,7 @@ def main() -> None:
         run_all(page)
         demo = page.locator(".firstfit-demo")
         handle = demo.locator(".noUi-handle")
-        while float(handle.get_attribute("aria-valuenow")) < 2:
+        while handle.get_attribute("aria-valuenow") != handle.get_attribute("aria-valuemax"):
             handle.press("ArrowRight")
             demo.locator("[data-state=ready]").wait_for()
             pictures.append(Image.open(io.BytesIO(demo.screenshot())).quantize(64))

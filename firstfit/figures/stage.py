@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -76,7 +77,7 @@ class Stage:
         """Take the fixed part as it is now. Matplotlib marks an artist stale when it is changed."""
         self._spoiled: bool = False
         self._outline = self._outline_now()
-        self._watched = [part for _, artist in self.fixed for part in artist.findobj()]
+        self._watched = [part for _, artist in self.fixed for part in _parts(artist)]
         for part in self._watched:
             part.stale = False
 
@@ -158,6 +159,12 @@ class Stage:
             title.set_position(corner)
         self._take_stock()
         self.watch()
+
+
+def _parts(artist: Artist) -> list[Artist]:
+    if isinstance(artist, Axis):  # Asked for its children, it would work out its ticks again.
+        return [artist, artist.label, *(tick.label1 for tick in artist.majorTicks)]
+    return artist.findobj()
 
 
 def _pin_legend(ax: Axes) -> None:

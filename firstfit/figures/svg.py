@@ -123,11 +123,14 @@ class _Renderer(RendererSVG):
             shape = _relative(marker_path, marker_trans + Affine2D().scale(1, -1), 2)
         places = trans.transform(path.vertices) * (1, -1) + (0, self.height)
         places = places[(np.abs(places) < 2 * max(self.width, self.height)).all(axis=1)]
+        paint = self._paint(gc, rgbFace)
+        overlaps_show = "opacity" in paint or "stroke" in paint
+        size = 2 * radius + gc.get_linewidth()
         marks = "".join(
             '<path d="' + "".join(f"M{x:.2f} {y:.2f}{shape}" for x, y in batch) + '"/>'
-            for batch in _apart(places, 2 * radius + gc.get_linewidth())
+            for batch in (_apart(places, size) if overlaps_show else [places.tolist()])
         )
-        self._write(gc, f"<g {self._paint(gc, rgbFace)}>{marks}</g>")
+        self._write(gc, f"<g {paint}>{marks}</g>")
 
     def draw_path_collection(self, *args: Any, **kwargs: Any) -> None:
         RendererBase.draw_path_collection(self, *args, **kwargs)

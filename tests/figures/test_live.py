@@ -56,6 +56,8 @@ DISTURBING = {
     "a change now and then": lambda ax, t: t < 0.6 and ax.lines[0].set_color("red"),
     "new limits": lambda ax, t: ax.set_xlim(0, t),
     "a new label": lambda ax, t: ax.set_xlabel(f"t = {t}"),
+    "new ticks": lambda ax, t: ax.set_xticks([t]),
+    "a grid": lambda ax, t: ax.grid(True, lw=9 * t),
     "a new legend": lambda ax, t: (ax.plot(X, t * X, label=f"{t}"), ax.legend()),
     "a cleared panel": lambda ax, t: (ax.clear(), ax.plot(X, t * X)),
 }

@@ -2,6 +2,8 @@
 
 const MOST_CHARACTERS = 12e6;
 const MOST_FRAMES = 600;
+// Enough to keep a distant kernel busy, and few enough that no backlog delays an urgent frame.
+const BATCH = 12;
 const ASK_AGAIN_MS = 3000;
 
 const weigh = (frame) => Object.values(frame.layers).reduce((sum, svg) => sum + svg.length, 500);
@@ -44,13 +46,13 @@ function frameStore(channel, onArrival) {
     /** Ask for those of `keys` that are missing, in place of whatever was asked for before. */
     want(keys, urgent) {
       for (const key of keys.toReversed()) if (kept.has(key)) put(key, kept.get(key));
-      const missing = keys.filter((key) => !kept.has(key));
+      const missing = keys.filter((key) => !kept.has(key)).slice(0, BATCH);
       const overdue = unansweredSince !== null && Date.now() - unansweredSince > ASK_AGAIN_MS;
       if (!overdue) {
         // One request at a time, so that they do not pile up behind a busy kernel.
         if (unansweredSince !== null && missing.length) return;
-        const soon = asked.slice(0, urgent ? 1 : 16);
-        const coming = missing.slice(0, urgent ? 1 : 4).every((key) => soon.includes(key));
+        const soon = urgent ? asked.slice(0, 1) : asked;
+        const coming = missing.slice(0, urgent ? 1 : BATCH / 2).every((key) => soon.includes(key));
         if (missing.length ? coming : !asked.length) return;
       }
       asked = missing;
