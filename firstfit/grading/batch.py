@@ -17,7 +17,7 @@ from firstfit.grading.record import Record, new_record
 from firstfit.grading.runner.policy import MEMORY, Policy
 from firstfit.grading.runner.process import Launcher, Starved
 from firstfit.grading.submissions import Submission
-from firstfit.grading.written import find_answer
+from firstfit.grading.written import find_answer, stray_words
 from firstfit.problem import Problem
 
 
@@ -75,7 +75,11 @@ def mark_one(marker: Marker, launcher: Launcher, submission: Submission, alone: 
         record.fingerprints[name] = digest(f"{notebook.defining(name)} {mark.points:g}")
     for prompt in master.prompts:
         name = prompt.written.name
-        answer = record.answers[name] = find_answer(notebook, prompt, master)
+        answer = find_answer(notebook, prompt, master)
+        if not answer and (stray := stray_words(notebook, master)):
+            answer = f"(Nothing is under the question. This is from elsewhere.)\n\n{stray}"
+            record.flags.append(f"The written answer {name} is blank, or is not in its place.")
+        record.answers[name] = answer
         record.fingerprints[name] = digest(" ".join((answer or "").split()))
         if answer is None:
             record.flags.append(f"The written answer {name} has lost its cell and its heading.")

@@ -1,18 +1,17 @@
 """Which of a student's files is the notebook to mark. Where that is in doubt, none is."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from firstfit.grading.archive import File, inside
 from firstfit.grading.master import Master
 from firstfit.grading.notebook import MAX_BYTES, MAX_SOURCE, Notebook, parse_notebook
+from firstfit.grading.scripts import module_name, parse_script
 from firstfit.grading.written import find_answer
 from firstfit.problem import Problem
 
 MAX_FILES = 1_000
 MAX_DEPTH = 3
-_MODULE = re.compile(r"[A-Za-z_]\w{0,60}\.py", re.ASCII)
 
 
 def choose(handed_in: Sequence[File], master: Master) -> tuple[Notebook, dict[str, bytes]]:
@@ -20,10 +19,11 @@ def choose(handed_in: Sequence[File], master: Master) -> tuple[Notebook, dict[st
     faults: list[str] = []
     files = list(islice(_unpacked(handed_in, faults), MAX_FILES + 1))
     notebooks = [file for file in files if _could_be_notebook(file, faults)]
+    scripts = [file for file in files if file.name.endswith(".py") and file.size < MAX_SOURCE][:20]
     if len(files) > MAX_FILES or sum(min(f.size, MAX_BYTES) for f in notebooks) > 3 * MAX_BYTES:
         raise Problem(f"It is past the limit of {MAX_FILES:,} files or {3 * MAX_BYTES / 1e6:g} MB.")
     versions: dict[tuple[object, ...], tuple[str, Notebook]] = {}
-    for file in notebooks:
+    for file in notebooks or scripts:
         try:
             notebook = _of_this_assignment(file, master)
         except Problem as problem:
@@ -39,9 +39,8 @@ def choose(handed_in: Sequence[File], master: Master) -> tuple[Notebook, dict[st
     if not attempts and (faults or not versions):  # a blank copy must not stand in for a lost one
         others = [f"{file.name} is not a notebook." for file in files]
         raise Problem(" ".join((faults or others)[:3]) or "There is no file.")
-    modules = [file for file in files if _MODULE.fullmatch(file.name) and file.size < MAX_SOURCE]
     chosen = (attempts or list(versions.values()))[0][1]
-    return chosen, {file.name: file.read() for file in modules[:20]}
+    return chosen, {name: file.read() for file in scripts if (name := module_name(file.name))}
 
 
 def is_attempted(notebook: Notebook, master: Master) -> bool:
@@ -72,7 +71,9 @@ def _could_be_notebook(file: File, faults: list[str]) -> bool:
 
 
 def _of_this_assignment(file: File, master: Master) -> Notebook:
-    notebook = parse_notebook(file.read(), file.name)
+    content = file.read()
+    is_script = file.name.endswith(".py") and not content.lstrip().startswith(b"{")
+    notebook = (parse_script if is_script else parse_notebook)(content, file.name)
     found = sum(bool(notebook.defining(question.name)) for question in master.questions)
     if notebook.assignment not in ("", master.title) and found <= len(master.questions) / 2:
         raise Problem(f"{file.name} is the wrong assignment: {notebook.assignment[:100]}.")

@@ -2,7 +2,9 @@
 
 import inspect
 import math
+import re
 import textwrap
+from functools import partial
 from typing import Any
 
 import nbformat
@@ -10,6 +12,7 @@ import numpy as np
 from nbformat import v4
 
 from firstfit.checking import Exercise, plain
+from firstfit.checking.comparison import ROUNDING, magnitude
 from firstfit.checking.plain import with_arrays
 from firstfit.grading.declarations import FORMAT, Question
 from firstfit.grading.libraries import RESTRICTED
@@ -25,7 +28,8 @@ _INSTRUCTIONS = """\
 this file into JupyterLab's list of files, on the left, and double-click it.
 
 **To answer,** put your code in place of each `raise NotImplementedError`. Keep the function's \
-name and arguments, and `return` its result. You may add cells and functions of your own.{rules}
+name and arguments, and `return` its result without rounding it. You may add cells and functions \
+of your own.{rules}
 
 **To check an answer,** run its cell, then the `check_examples` cell below it. The marks come from \
 other cases, which you cannot see, so think about what else your function could be given.
@@ -81,47 +85,56 @@ def _check(question: Question, master: Master) -> str:
     parameters = list(inspect.signature(exercise.solution).parameters)
     parts = [question.name]
     for case, expected in zip(key.cases[: question.examples], key.expected, strict=False):
-        named = [*zip(parameters, case, strict=False), ("gives", with_arrays(expected, expected))]
-        entries = [f"{name}={_literal(value, master)}" for name, value in named]
-        if sum(map(len, entries)) > LONGEST_EXAMPLE:
+        named = zip(parameters, case, strict=False)
+        # Twelve digits leave the result as it was, and spare students 0.30000000000000004.
+        entries = [f"{name}={_literal(value, master, 12)}" for name, value in named]
+        digits = 2 + math.ceil(-math.log10(max(exercise.tolerance, 1e-15)))
+        entries.append(f"gives={_literal(with_arrays(expected, expected), master, digits)}")
+        if len(" ".join(" ".join(entries).split())) > LONGEST_EXAMPLE:
             raise Problem(
                 f"An example of {question.name} is too long to read. Put small ones first."
             )
-        parts.append(_bracket("dict", entries))
+        parts.append(_bracket("dict(", entries, ")", width=80))
     if exercise.tolerance != Exercise.tolerance:
         parts.append(f"tolerance={exercise.tolerance!r}")
     if judge := _public_name(exercise.judge, master):
         parts.append(f"judge={judge}")
     if master.settings.allow:
         parts.append(f"allow={list(master.settings.allow)!r}")
-    call = _bracket("check_examples", parts, width=0)
+    call = _bracket("check_examples(", parts, ")", width=0)
     imports = ["import numpy as np"] * ("np." in call)
     public = "\n".join(source for _, source in master.blank.code)
     imports = [line for line in imports if line not in public]
     return "\n".join([*imports, "from firstfit.grading import check_examples", "", call])
 
 
-def _bracket(function: str, parts: list[str], width: int = 80) -> str:
-    if len(line := f"{function}({', '.join(parts)})") <= width:
+def _bracket(start: str, parts: list[str], end: str, width: int = 64) -> str:
+    """On one line if that fits. Otherwise a part to a line, or as many numbers as fit."""
+    inside = ", ".join(parts)
+    if len(line := start + inside + end) <= width and "\n" not in line:
         return line
-    return f"{function}(\n" + textwrap.indent(",\n".join(parts), "    ") + ",\n)"
+    numbers = re.fullmatch(r"[-+\d.e, ]+", inside)
+    body = textwrap.fill(inside, width, break_on_hyphens=False) if numbers else ",\n".join(parts)
+    return f"{start}\n{textwrap.indent(body, '    ')},\n{end.lstrip(',')}"
 
 
-def _literal(value: Any, master: Master) -> str:
-    """Python that rebuilds a value."""
+def _literal(value: Any, master: Master, digits: int) -> str:
+    """Python that rebuilds a value, to so many significant digits."""
+    inner = partial(_literal, master=master, digits=digits)
     if isinstance(value, np.ndarray):
-        return f"np.array({_literal(value.tolist(), master)})" if value.size else _empty(value)
-    if isinstance(value, list | tuple):
-        items = ", ".join(_literal(part, master) for part in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if value.dtype.kind == "f":  # a zero with rounding error in it is shown as a zero
+            value = np.where(abs(value) <= ROUNDING * magnitude(plain(value)), 0.0, value)
+        return f"np.array({inner(value.tolist())})" if value.size else _empty(value)
+    if isinstance(value, list):
+        return _bracket("[", [*map(inner, value)], "]")
+    if isinstance(value, tuple):
+        return _bracket("(", [*map(inner, value)], ",)" if len(value) == 1 else ")")
     if isinstance(value, dict):
-        pairs = (": ".join(_literal(half, master) for half in pair) for pair in value.items())
-        return "{" + ", ".join(pairs) + "}"
+        return _bracket("{", [": ".join(map(inner, pair)) for pair in value.items()], "}")
     if name := _public_name(value, master):
         return name
     if isinstance(value, float | np.floating):
-        # Twelve digits are far inside any tolerance, and spare students 0.30000000000000004.
-        return repr(float(f"{value:.12g}")) if math.isfinite(value) else f'float("{value}")'
+        return repr(float(f"{value:.{digits}g}")) if math.isfinite(value) else f'float("{value}")'
     if value is None or isinstance(value, int | str | np.generic):
         return repr(plain(value))
     raise Problem(

@@ -3,8 +3,10 @@
 import dis
 import inspect
 import re
+import sys
 from collections.abc import Collection, Iterator
 from functools import partial
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -46,7 +48,11 @@ def _origins(value: Any, own: dict[str, Any], seen: set[int]) -> Iterator[str]:
                 parts.append(step.argval)
             elif step.opname in ("IMPORT_NAME", "LOAD_CONST") and _is_dotted(step.argval):
                 yield step.argval
-    elif inspect.isfunction(value) and value.__globals__ is own:
+        for module in [*parts, *map(sys.modules.get, value.co_names)]:
+            if isinstance(module, ModuleType) and _is_beside(vars(module)):
+                parts += map(vars(module).get, value.co_names)
+    elif inspect.isfunction(value) and (value.__globals__ is own or _is_beside(value.__globals__)):
+        own = value.__globals__
         parts = [value.__code__, *(value.__defaults__ or ())]
         parts += inspect.getclosurevars(value).nonlocals.values()
     elif callable(value) and namespace(value) is own and hasattr(value, "__wrapped__"):
@@ -57,6 +63,11 @@ def _origins(value: Any, own: dict[str, Any], seen: set[int]) -> Iterator[str]:
         yield str(module)
     for part in parts:
         yield from _origins(part, own, seen)
+
+
+def _is_beside(names: dict[str, Any]) -> bool:
+    """Whether these are the globals of a student's own module, in the notebook's folder."""
+    return Path(str(names.get("__file__"))).parent == Path.cwd()
 
 
 def _is_dotted(text: Any) -> bool:

@@ -15,6 +15,7 @@ from firstfit.grading.master import Master
 from firstfit.grading.notebook import Notebook
 from firstfit.grading.runner.process import Launcher
 from firstfit.grading.runner.replay import Job, Run, run_notebook
+from firstfit.grading.scripts import written_modules
 from firstfit.problem import Problem
 
 NOT_ATTEMPTED = "Not attempted."
@@ -52,7 +53,9 @@ class Marker:
         files: Mapping[str, bytes] = {},
         alone: bool = True,
     ) -> Marked:
-        run = run_notebook(launcher, self.job, notebook, files, alone)
+        run = run_notebook(
+            launcher, self.job, notebook, {**files, **written_modules(notebook)}, alone
+        )
         given = [source for _, source in self.master.blank.code]
         marks = {q.name: _mark(q, run, notebook, given) for q in self.master.questions}
         flags = [mark.flag for mark in marks.values() if mark.flag]
@@ -116,7 +119,7 @@ def _mark(question: Question, run: Run, notebook: Notebook, given: Collection[st
         return Mark(0, reason, kind=reason, flag=f"No function is named {name}.")
     for number, fault in run.faults.items():
         if notebook.cells[number - 1].source in cells:
-            reason = f"The cell that defines `{name}` has a {fault}."
+            reason = f"The cell that defines `{name}` has {fault}."
             return Mark(0, reason, kind="A syntax error.", flag=f"{name} has a syntax error.")
     body_returns = rf"def +{name}\b.*\n(?:(?![ \t#]*def )[ \t#].*\n|\n)*?[ \t#]+return\b"
     if any(re.search(body_returns, cell) for cell in cells if cell not in given):

@@ -105,7 +105,7 @@ def _run(notebook: Notebook, run_all: bool) -> tuple[list[tuple[int, Any]], dict
     """What the `grading` cells declare, each with its cell's number, and the master's names."""
     statements, faults = read_statements(notebook.code)
     for number, fault in faults.items():
-        raise Problem(f"cell {number} has a {fault}.")
+        raise Problem(f"cell {number} has {fault}.")
     private = {one for one in statements if "grading" in notebook.cells[one.cell - 1].tags}
     names = set().union(*(names_used(one.code) for one in private))
     chosen = set(statements if run_all else [*private, *needed(statements, names)])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,11 +56,15 @@ def parse_notebook(content: bytes, name: str) -> Notebook:
         raise Problem(f"{name} is not a notebook.") from None
     except (AttributeError, KeyError, TypeError):
         raise Problem(f"{name} is not a notebook.") from None
+    return Notebook(within_limits(cells, name), assignment)
+
+
+def within_limits(cells: Sequence[Cell], name: str) -> tuple[Cell, ...]:
     if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells) > MAX_SOURCE:
         raise Problem(
             f"{name} is past the limit of {MAX_CELLS:,} cells or {MAX_SOURCE:,} characters."
         )
-    return Notebook(cells, assignment)
+    return tuple(cells)
 
 
 def _cell(number: int, cell: dict[str, Any]) -> Cell:

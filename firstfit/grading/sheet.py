@@ -111,7 +111,11 @@ def _parse(source: Path | None, path: Path, master: Master) -> Sheet:
     head = heads[top]
     if any(re.fullmatch(r"key \(format \d+\)", name) and name != KEY for name in head):
         raise Problem(f"{source} was written by a newer First Fit. Upgrade this one.")
-    if not any(name.casefold() in head for name in automatic):
+    # `seen` names the questions of the last run, whichever columns have been deleted since.
+    cells = (row[head.index("seen") :][:1] for row in rows[top + 1 :] if "seen" in head)
+    before = {name for cell in cells for name in re.findall(r"(\w+):", "".join(cell))} - {"total"}
+    mostly_new = 2 * len(before & master.points.keys()) < min(len(before), len(master.points))
+    if mostly_new or not (before or any(name.casefold() in head for name in automatic)):
         raise Problem(f"{source} holds the marks of another assignment. Choose another --out.")
     if twice := [name for name in wanted if head.count(name.casefold()) > 1]:
         raise Problem(f"{source} has two columns named {twice[0]}. Rename one.")

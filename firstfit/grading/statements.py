@@ -19,9 +19,12 @@ _RUNS_ITS_BODY = {"time", "timeit", "capture", "prun"}
 # What IPython accepts on a line and Python does not, with the Python that stands for it.
 _LINE_MAGICS = [
     (re.compile(r"^(\s*)%time\s+"), r"\1"),
-    (re.compile(r"^(>>>|\.\.\.) ?"), ""),
+    (re.compile(r"^(\s*)%run +(?:-i +)?(?:\./)?(\w+)\.py\s*$"), r"\1from \2 import *"),
+    (re.compile(r"^%pylab\b.*"), "from pylab import *"),
     (re.compile(r"^(\s*)([%!?]|[\w, ]+=\s*[%!]|[\w.]+\?+\s*$|(pip|conda) install ).*"), r"\1pass"),
 ]
+_PROMPT = re.compile(r"^(>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)( |$)", re.MULTILINE)
+_PASTED = re.compile(r"^(>>>|In \[\d+\]:) ", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 
 
@@ -56,7 +59,8 @@ def read_statements(
             sound += _compile(lines, number, name)
         except _UNREADABLE as error:
             where = f" on line {line}" if (line := getattr(error, "lineno", None)) else ""
-            faults[number] = f"{type(error).__name__}{where}: {getattr(error, 'msg', error)}"
+            kind = f"{'an' if type(error) is IndentationError else 'a'} {type(error).__name__}"
+            faults[number] = f"{kind}{where}: {getattr(error, 'msg', error)}"
             saved += _salvage(lines, number, name)
         linecache.cache[name] = (len(source), None, [f"{line}\n" for line in lines], name)
     return saved + sound, faults
@@ -85,7 +89,10 @@ def _compiles(source: str) -> bool:
 def _python_lines(source: str) -> list[str]:
     if magic := _CELL_MAGIC.match(source):
         source = source[magic.end() :] if magic[1] in _RUNS_ITS_BODY else ""
-    return textwrap.dedent(source).split("\n")
+    source = textwrap.dedent(source)
+    if _PASTED.search(source):
+        source = _PROMPT.sub("", source)
+    return source.split("\n")
 
 
 def _compile(lines: list[str], cell: int, name: str) -> list[Statement]:
@@ -105,8 +112,16 @@ def _compile(lines: list[str], cell: int, name: str) -> list[Statement]:
         flags = __future__.annotations.compiler_flag
         return [
             Statement(cell, node, compile(ast.Module([node], []), name, "exec", flags))
-            for node in tree.body
+            for statement in tree.body
+            for node in _apart(statement)
         ]
+
+
+def _apart(node: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that a library which is missing takes no other along."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
 
 
 def _salvage(lines: list[str], cell: int, name: str) -> list[Statement]:

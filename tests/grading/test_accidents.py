@@ -70,6 +70,22 @@ HARMLESS = {
         "slope": f"%time one = 1\nfiles = !ls\n{solution('slope')} * one",
         "after": ["import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()"],
     },
+    "writefile": {
+        "before": ["%%writefile own.py\nimport numpy", "%%writefile -a own.py\nvar = numpy.var"],
+        "spread": "import own\nreturn own.var(x)",
+    },
+    "writefilerun": {
+        "spread": f"%%writefile own.py\nimport numpy as np\n{solution('spread')}",
+        "after": ["%run own.py"],
+    },
+    "missinglibrary": {
+        "spread": "return st.pvariance(x)",
+        "after": ["import gone, statistics as st"],
+    },
+    "pasted": {
+        "spread": f"In [3]: def spread(x):\n   ...:     {RIGHT}\n   ...:",
+        "slope": ">>> def slope(x, y):\n...     return x @ y / (x @ x)\n...",
+    },
     "warnings": {
         "before": ["import warnings\nwarnings.simplefilter('error')"],
         "spread": f"warnings.warn('old'); np.log(0)\n{RIGHT}",
@@ -134,6 +150,7 @@ TRESPASSES = {
 }
 REARRANGED = ["deleted", "reversed", "doubled", "merged", "split", "kernel", "old", "nested"]
 REARRANGED += ["astext", "withblank", "twice", "withpdf", "module", "bom"]
+REARRANGED += ["resentmodule", "ownhelpers", "vscode", "colab", "withexport"]
 UNMARKABLE = {
     "pdf": "not a notebook",
     "html": "not a notebook",
@@ -164,6 +181,14 @@ def unusual_files(handout):
     def merged(cells):
         return [code("\n".join(cell.source for cell in cells if cell.cell_type == "code"))]
 
+    def exported(before, text):
+        sources = [
+            cell.source if cell.cell_type == "code" else text(cell.source)
+            for cell in student().cells
+        ]
+        return "\r\n\r\n".join(before + source for source in sources).encode()
+
+    vscode = exported("# %%\n", lambda text: "# " + text.replace("\n", "\n# "))
     another = student(slope="def a(): 1", nearest="def b(): 1", best_of="def c(): 1")
     another.metadata.firstfit.assignment = "Clusters"
     return {
@@ -183,6 +208,27 @@ def unusual_files(handout):
             "hw.ipynb": student(spread="import mine\nreturn mine.var(x)"),
             "mine.py": b"from numpy import var",
         },
+        "resentmodule": {
+            "hw-1.ipynb": student(spread="import mine\nreturn mine.var(x)"),
+            "mine-1.py": b"from numpy import var",
+        },
+        "ownhelpers": {
+            "hw.ipynb": student(spread="import helpers\nreturn helpers.var(x)"),
+            "helpers.py": b"from numpy import var",
+        },
+        "scipyinmodule": {
+            "hw.ipynb": student(
+                before=["import own"], spread="return own.var(x)", slope="return own.fit(x, y)"
+            ),
+            "own.py": b"import scipy\ndef var(x): return scipy.__name__ and x.var()\n"
+            b"def fit(x, y): return x @ y / (x @ x)",
+        },
+        "vscode": {"hw.py": vscode},
+        "colab": {"hw.py": exported("", '"""{}"""'.format)},
+        "withexport": {"hw.py": vscode, "hw.ipynb": good},
+        "astray": rearranged(
+            lambda cells: [*cells[:-2], nbformat.v4.new_markdown_cell("Q5: Lost")]
+        ),
         "bom": {"hw.ipynb": b"\xef\xbb\xbf" + good},
         "pdf": {"hw.pdf": b"%PDF-1.7 \xe2\xe3"},
         "html": {"hw.ipynb": b"<!doctype html>"},
@@ -261,6 +307,18 @@ def test_what_a_person_should_see_is_flagged_and_nothing_else(marked):
         assert rows[name]["notes"], name
     assert rows["untouched"]["auto_points"] == "0"
     assert not any(rows[name]["notes"] for name in [*HARMLESS, "unbiased", "stub"])
+
+
+def test_a_barred_library_counts_in_a_module_only_where_it_is_used(marked):
+    row = marked[0]["scipyinmodule"]
+    assert (row["spread"], row["slope"], row["notes"]) == ("0", "2", "spread uses SciPy.")
+
+
+def test_a_written_answer_is_shown_wherever_it_is(marked):
+    rows, _, out = marked
+    assert "not in its place" in rows["astray"]["notes"]
+    assert "Q5: Lost" in (out / "written.html").read_text("utf-8")
+    assert rows["vscode"]["notes"] == rows["colab"]["notes"] == ""
 
 
 def test_a_statement_that_was_left_out_is_named(marked):

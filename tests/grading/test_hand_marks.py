@@ -1,6 +1,7 @@
 """Whatever happens to the marks sheet between two runs, no mark is lost."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -143,7 +144,6 @@ def test_marks_typed_into_the_wrong_file_are_not_lost(out, again):
         ("007,,", "007,1,5,", "more cells than the header"),
         ("scan,,", "学生,1,", "only some columns sorted"),
         ("format 1", "format 2", "a newer First Fit"),
-        ("spread,slope,nearest,best_of", "a,b,c,d", "another assignment"),
     ],
 )
 def test_a_sheet_in_doubt_is_refused_and_untouched(out, again, old, new, cause):
@@ -152,3 +152,13 @@ def test_a_sheet_in_doubt_is_refused_and_untouched(out, again, old, new, cause):
     with pytest.raises(Problem, match=cause):
         again()
     assert (out / "marks.csv").read_bytes() == content
+
+
+def test_another_master_is_refused_even_if_it_shares_a_function(out):
+    master = sample.master()
+    for cell in master.cells:
+        cell.source = re.sub(r"\b(slope|nearest|best_of|outliers)\b", r"\1_2", cell.source)
+    before = (out / "marks.csv").read_bytes()
+    with pytest.raises(Problem, match="another assignment"):
+        sample.grade(sample.save(master, out.parent / "next.ipynb"), out.parent / "class", out)
+    assert (out / "marks.csv").read_bytes() == before

@@ -126,3 +126,13 @@ def test_the_manual_s_master_is_sound(tmp_path):
     ]
     path = sample.save(v4.new_notebook(cells=cells), tmp_path / "m.ipynb")
     assert release(path, tmp_path / "out")[0].points == {"spread": 3, "outlier": 2}
+
+
+def test_examples_are_short_enough_to_read_and_exact_enough_to_pass(tmp_path):
+    master = changed("np.array([2.0, 2.0, 5.0])", "np.r_[np.arange(40.0) ** 2, 1e-17]")
+    handout = release(sample.save(master, tmp_path / "m.ipynb"), tmp_path / "out")[1].read_bytes()
+    notebook = sample.student(handout)
+    check = next(cell.source for cell in notebook.cells if "gives=" in cell.source)
+    assert max(map(len, check.splitlines())) <= 88
+    assert not re.search(r"[\d.]{9}|e-17", check)
+    assert all(checks(notebook))

@@ -11,6 +11,7 @@ import sys
 import time
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from firstfit.grading.runner import confine
@@ -45,12 +46,16 @@ def serve(requests_from: int, replies_to: int) -> None:
 def _enter(folder: str, policy: Policy) -> dict[str, Any]:
     os.chdir(folder)
     sys.argv[:] = [""]
-    sys.path.append(folder)
     sys.dont_write_bytecode = True
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"], folder))
     time.sleep = lambda seconds: None  # waiting changes no result
     faults = _confine(folder, policy)
     sys.addaudithook(_refuse_processes)
+    # Only now, so that nothing of the student's can be imported before the child is shut in.
+    # As in Jupyter, a student's own module comes first, even if it is named like ours.
+    sys.path.insert(0, folder)
+    if Path("helpers.py").exists():
+        sys.modules.pop("helpers", None)
     return {"pid": os.getpid(), "faults": faults}
 
 

@@ -41,7 +41,7 @@ class Run:
     @property
     def remarks(self) -> list[str]:
         """What went wrong outside the answers."""
-        faults = [f"Cell {number} has a {fault}." for number, fault in self.faults.items()]
+        faults = [f"Cell {number} has {fault}." for number, fault in self.faults.items()]
         return [*faults, *self.troubles.values()][:20]
 
 
