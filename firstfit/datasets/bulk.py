@@ -68,12 +68,21 @@ def _read_middle(source: Source, text: bytes, ends: Reading) -> pd.DataFrame | N
     """The rows between the ends, if pandas alone is sure to read them rightly."""
     mark, width = ends.mark or ".", ends.grid.width
     spellings = "".join(shape for column in ends.numbers for shape in ends.grid.shapes[column])
-    if numerals.OTHER_MARK[mark] in spellings or any(found.unit for found in ends.numbers.values()):
+    thousands = numerals.OTHER_MARK[mark] if numerals.OTHER_MARK[mark] in spellings else None
+    if any(found.unit for found in ends.numbers.values()) or (
+        thousands
+        and (source.is_sheet or not ends.mark or _is_misgrouped(text, thousands, source.separator))
+    ):
         return None
     words = [column for column in range(width) if column not in ends.numbers]
     try:
         table = source.parse(
-            text, width, dtype=dict.fromkeys(words, str), na_values=_GAPS, decimal=mark
+            text,
+            width,
+            dtype=dict.fromkeys(words, str),
+            na_values=_GAPS,
+            decimal=mark,
+            thousands=thousands,
         )
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.DtypeWarning):
         return None
@@ -83,8 +92,7 @@ def _read_middle(source: Source, text: bytes, ends: Reading) -> pd.DataFrame | N
         elif column in words:
             # Zero-padded numbers are text only until one of them has a decimal mark.
             alike = _is_trimmed(cells) and not (
-                numerals.numerals_in(ends.grid.shapes[column])
-                and cells.str.contains("[.,]").any()
+                numerals.numerals_in(ends.grid.shapes[column]) and cells.str.contains("[.,]").any()
             )
         else:
             alike = cells.dtype.kind in "if" and not (cells.abs() >= 1e15).any()
@@ -95,6 +103,20 @@ def _read_middle(source: Source, text: bytes, ends: Reading) -> pd.DataFrame | N
     if (whole and _has_padded_number(text, source.separator)) or _has_empty_row(table):
         return None
     return table[list(ends.names)]
+
+
+def _is_misgrouped(text: bytes, thousands: str, separator: str) -> bool:
+    """Whether a thousands mark beside a digit is out of place. pandas would read 1,5 as 15."""
+    if thousands == separator:
+        parts = text.split(b'"')
+        if any(part[-1:] not in b",\n" for part in parts[:-1:2]):
+            return True  # as in 12" pizza, so we cannot tell which commas are inside cells
+        text = b"\n".join(parts[1::2])
+    mark = re.escape(thousands)
+    starts = [rf"[^\d.,][1-9]\d{{{more}}}" for more in range(3)] + [rf"{mark}\d{{3}}"]
+    before = "|".join(f"(?<={start}{mark})" for start in starts)
+    fault = rf"{mark}(?!(?:{before})\d{{3}}(?!\d)|(?<=\D{mark})\D)"
+    return re.search(fault.encode(), b"\n" + text) is not None
 
 
 def _is_trimmed(cells: pd.Series) -> bool:

@@ -17,10 +17,14 @@ def find_header(rows: dict[int, Row], name: str) -> int:
     The header is the fullest row above the data that has words where the data has numbers.
     """
     lines = list(rows)
-    filled = {line: sum(bool(cell.strip()) for cell in row) for line, row in rows.items()}
     body = lines[len(lines) // 2 :]
+    # A title does not become a better header by having more commas than the data.
+    width = max(len(rows[line]) for line in body)
+    filled = {line: sum(bool(cell.strip()) for cell in row[:width]) for line, row in rows.items()}
     usual = median_high(filled[line] for line in body)
     numeric = _numeric_columns([rows[line] for line in body])
+    if not numeric and len(body) <= 3:  # so few rows that the header may be among them
+        numeric = _numeric_columns([rows[lines[-1]]])
     if not numeric:
         even = Counter(len(rows[line]) for line in body).most_common(1)[0][1]
         if usual == 1 or even < 0.75 * len(body):

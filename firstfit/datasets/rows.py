@@ -94,8 +94,12 @@ def decode(content: bytes, name: str) -> tuple[str, Form]:
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\r\n"
     if hint := re.match(rf'"?sep=([{_SEPARATORS}])"?(\r\n|\n|\r)', text):
         return text[hint.end() :], Form(encoding, match.bom, hint[1], line_end, hint[0])
-    lines = filter(str.strip, text[:_SAMPLE_CHARACTERS].splitlines())
-    dialect = Detector().detect("\n".join(islice(lines, _SAMPLE_LINES)), delimiters=_SEPARATORS)
+    lines = list(islice(filter(str.strip, text[:_SAMPLE_CHARACTERS].splitlines()), _SAMPLE_LINES))
+    sample = "\n".join(lines)
+    # Among semicolons or tabs, the comma in "Survey, 2024" or "Doe, Ann" only misleads the library.
+    if 2 * sum(bool(re.search("[;\t|]", line)) for line in lines) >= len(lines):
+        sample = re.sub(r"(?<=[^\W\d]), ", " ", sample)
+    dialect = Detector().detect(sample, delimiters=_SEPARATORS)
     return text, Form(encoding, match.bom, (dialect and dialect.delimiter) or ",", line_end)
 
 

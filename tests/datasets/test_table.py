@@ -248,12 +248,29 @@ def test_real_tables_survive_a_german_spreadsheet(read, name):
     pd.testing.assert_frame_equal(result, clean, check_dtype=False, check_categorical=False)
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", ["Birds, by island, 2024\n\n", "Birds, by island, 2024\n", ""])
+@pytest.mark.parametrize("count", [1, 2, 6])
+def test_commas_in_a_title_or_a_name_mislead_nothing(read, separator, title, count):
+    row = '"Doe, Ann",1.5' if separator == "," else f"Doe, Ann{separator}1,5"
+    result = read(f"{title}name{separator}x\n" + f"{row}\n" * count)
+    assert result.to_dict("list") == {"name": ["Doe, Ann"] * count, "x": [1.5] * count}
+
+
+@pytest.mark.parametrize("odd", ['x,"1,5"', 'x,"12,34.5"', 'x,"0,500.5"', '12" pizza,"1,5"'])
+def test_a_misplaced_thousands_mark_deep_in_a_file_is_no_number(read, odd):
+    usual = ['"Doe, Ann","1,200.5"'] * 400
+    assert read("\n".join(["name,x", *usual, *usual]))["x"].eq(1200.5).all()
+    assert column_kind(read("\n".join(["name,x", *usual, odd, *usual])), "x") == "number with words"
+
+
 ODD_CELLS = ["007", "1.500", "2,5", "1.5", "NA ", "Null", " x ", "-", "inf", "", "1 000", "5%"]
 ODD_CELLS += ["12345678901234567", "1e3", '"a\nb"', "#DIV/0!", "True", "1;2"]
+ODD_CELLS += ["1.50", "1.2345", "0.500", "1234.500", ".500", "1,234.500", "1.234,500", "1.000.000"]
 ODD_ROWS = ["", ";;;", "1", "x;1;2;3;", "x;1;2;3;4", "NA;NA;NA;NA"]
 
 
-@pytest.mark.parametrize("usual", ["x;1;2.5;3", "x;1,5;2,5;01", "x;1;2;3"])
+@pytest.mark.parametrize("usual", ["x;1;2.5;3", "x;1,5;2,5;01", "x;1;2;3", "x;1.200;2,5;3"])
 def test_a_long_file_reads_the_same_the_quick_way(read, monkeypatch, usual):
     def outcome(odd):
         rows = ["Title", "a;b;c;d", *[usual] * 400, odd, *[usual] * 400, "", "A note"]
