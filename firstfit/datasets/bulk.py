@@ -108,10 +108,12 @@ def _read_middle(source: Source, text: bytes, ends: Reading) -> pd.DataFrame | N
 def _is_misgrouped(text: bytes, thousands: str, separator: str) -> bool:
     """Whether a thousands mark beside a digit is out of place. pandas would read 1,5 as 15."""
     if thousands == separator:
-        parts = text.split(b'"')
-        if any(part[-1:] not in b",\n" for part in parts[:-1:2]):
+        data = np.frombuffer(text, np.uint8)
+        quotes = np.flatnonzero(data == ord('"'))
+        if not np.isin(data[quotes[::2] - 1], list(b',\n"')).all():
             return True  # as in 12" pizza, so we cannot tell which commas are inside cells
-        text = b"\n".join(parts[1::2])
+        spans = np.diff(quotes, prepend=0, append=len(data))
+        text = data[np.repeat(np.arange(len(spans)) % 2 == 1, spans)].tobytes()
     mark = re.escape(thousands)
     starts = [rf"[^\d.,][1-9]\d{{{more}}}" for more in range(3)] + [rf"{mark}\d{{3}}"]
     before = "|".join(f"(?<={start}{mark})" for start in starts)
