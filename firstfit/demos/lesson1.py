@@ -62,6 +62,10 @@ def squares(
 ) -> Live:
     """Residuals as squares, the bowl of their area, and the two sums that vanish at its bottom."""
     data = scatter_of(x, y, axes, margin=0.25)
+    if abs(data.x.mean()) > data.x.std() and not (biases or "xlim" in axes):
+        # So far from zero, as years are, one step of w would throw the line out of the picture.
+        labels = {"xlabel": f"{data.axes['xlabel']} − mean", "ylabel": data.axes["ylabel"]}
+        data = scatter_of(data.x - data.x.mean(), data.y, labels | axes, margin=0.25)
     x, y = data.x, data.y
     best_w, best_b = fit_line(x, y)
     own_slopes, own_biases = line_ranges(data)

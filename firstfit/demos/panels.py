@@ -15,6 +15,7 @@ from firstfit.figures import style
 from firstfit.problem import Problem
 from helpers.inputs import Indices, Matrix, Vector, as_vector, check_lengths
 
+_SAMPLE_NOTE = "sample-note"
 MOST_DRAWN = 600
 RULE: style.Look = {"color": style.FAINT, "linewidth": 1}  # Marks a zero, or a half.
 RING: style.Look = style.DOTS | {
@@ -86,7 +87,17 @@ def say_sample(ax: Axes, drawn: int, n: int, used: int | None = None) -> None:
     else:
         return
     plate = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
-    ax.text(0.99, 0.01, words, transform=ax.transAxes, ha="right", va="bottom", size=9, bbox=plate)
+    ax.text(
+        0.99,
+        0.01,
+        words,
+        transform=ax.transAxes,
+        ha="right",
+        va="bottom",
+        size=9,
+        bbox=plate,
+        gid=_SAMPLE_NOTE,
+    )
 
 
 def require_spread(values: Vector, name: str) -> None:
@@ -124,6 +135,8 @@ def straight_line(ax: Axes, w: float, b: float, **look: Any) -> None:
 def key(ax: Axes, entries: dict[str, style.Look], **placement: Any) -> None:
     """A legend for things that the frames draw. Make it in `draw`, so that it is drawn once."""
     handles = [Line2D([], [], label=name, **look) for name, look in entries.items()]
+    if any(text.get_gid() == _SAMPLE_NOTE for text in ax.texts):
+        placement.setdefault("bbox_to_anchor", (0, 0.06, 1, 0.94))  # Stay above the note.
     ax.legend(handles=handles, **placement)
 
 

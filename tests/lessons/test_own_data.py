@@ -16,7 +16,7 @@ from firstfit import demos, read_table
 from firstfit.datasets.preparing import indicators, prepare, strongest
 from firstfit.figures import Live, style
 from firstfit.problem import Problem
-from tests.harness.lessons import run_lesson, trial_values
+from tests.harness.lessons import clashes, run_lesson, trial_values
 from tests.harness.own_data import LESSON, write_lesson
 
 # As formulas, the text between these dollar signs would fail to typeset.
@@ -256,3 +256,20 @@ def test_a_demo_draws_a_strangers_columns(name, rows):
             assert re.search(r"\d of (the )?\d,\d{3}", texts), (
                 "It draws a sample, and should say so."
             )
+
+
+def test_squares_starts_with_its_line_among_points_that_are_far_from_zero():
+    table = awkward(30)
+    panel = demos.squares(table["year"], table[PRICE]).snapshot().axes[0]
+    assert panel.get_xlabel() == "year − mean"
+    assert panel.viewLim.containsy(np.mean(panel.lines[-1].get_ydata()))
+
+
+def test_a_legend_keeps_clear_of_the_note_on_sampling():
+    table = awkward(100_000)
+    dearest = table[PRICE].rank(ascending=False) <= 4
+    with style.applied():
+        figure = demos.threshold_trade(
+            table[[WIDTH, "year"]], dearest.map({False: KINDS[0], True: KINDS[1]})
+        ).snapshot()
+        assert clashes(figure) == []
