@@ -139,7 +139,7 @@ def time_strain(browser, lab):
         busy = strain.cell_waits(output.page)
         output.page.wait_for_timeout(12_000)  # Until there is nothing near left to fetch.
         idle = strain.cell_waits(output.page)
-    row("An empty cell at rest: median and longest, ms", *idle)
+    row("A cell's wait at rest: median and longest, ms", *idle)
     row(f"The same while frames of {strain.FRAME_MS} ms are fetched", *busy)
     with showing(browser, lab, peers.cell("live", FINE_STEP)) as output:
         row("10,000 moves: growth of kernel and page, %", *strain.growth_from_moves(output.page))

@@ -13,7 +13,7 @@ from helpers.scores import (
     precision_recall,
 )
 from helpers.scaling import (
-    column_means, mean_and_spread, z_scores, robust_scale, scale_split, original_units, standardize,
+    column_means, mean_and_spread, z_scores, robust_scale, original_units, standardize,
 )
 from helpers.least_squares import (
     predict, line_of_best_fit, with_ones, normal_equation, LinearModel, fit_line, fit_linear,

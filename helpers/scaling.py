@@ -33,11 +33,6 @@ def robust_scale(X: Matrix) -> Matrix:
     return (X - median) / np.where(high > low, high - low, 1.0)
 
 
-def scale_split(X_train: Matrix, X_test: Matrix) -> tuple[Matrix, Matrix]:
-    """Both sets standardised by the training rows alone, so that the test rows leak nothing."""
-    return z_scores(X_train, like=X_train), z_scores(X_test, like=X_train)
-
-
 def original_units(w: Vector, b: float, mean: Vector, spread: Vector) -> tuple[Vector, float]:
     """Turn w and b fitted on (X − mean) / spread into the same model on X itself."""
     w_original = w / spread

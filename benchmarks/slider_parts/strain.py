@@ -29,9 +29,9 @@ live(draw, t=IntSlider(500, max=1000))
 
 _EXECUTE = """async value => {
     const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
-    const start = performance.now();
+    const start = Date.now();
     const reply = await kernel.requestExecute({code: "", user_expressions: {value}}).done;
-    return [performance.now() - start, reply.content.user_expressions.value.data["text/plain"]];
+    return [start, reply.content.user_expressions.value.data["text/plain"]];
 }"""
 
 _MOVE = """async (handle, moves) => {
@@ -46,11 +46,12 @@ _MOVE = """async (handle, moves) => {
 
 
 def cell_waits(page, cells=25):
-    """The median and the longest time that an empty cell takes."""
+    """The median and the longest time from sending a cell until the kernel runs it."""
     waits = []
     for index in range(cells):
         page.wait_for_timeout(100 + 7 * index)
-        waits.append(page.evaluate(_EXECUTE, "0")[0])
+        sent, begun = page.evaluate(_EXECUTE, "time.time()")
+        waits.append(1000 * float(begun) - sent)
     return statistics.median(waits), max(waits)
 
 

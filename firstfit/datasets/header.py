@@ -30,8 +30,8 @@ def find_header(rows: dict[int, Row], name: str) -> int:
         if usual == 1 or even < 0.75 * len(body):
             raise Problem(
                 f"{name} does not look like a table: it has no column of numbers, and commas, "
-                "semicolons or tabs do not split its lines into columns. If it is a table, give "
-                "the line of its column names, as in header_row=1."
+                "semicolons or tabs do not split its lines into columns. If spaces do, save it as "
+                "CSV. Otherwise give the line of its column names, as in header_row=1."
             )
         return next(line for line in lines if filled[line] >= usual)
 

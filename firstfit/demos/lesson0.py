@@ -74,7 +74,9 @@ def be_the_optimiser(
             predicted, line = (predict(at[:, None], np.array([w]), b) for at in (x, ends))
             segments(left, x[drawn], y[drawn], x[drawn], np.asarray(predicted)[drawn], **_MISSES)
             left.plot(ends, line, **style.FIT, zorder=4)
-            left.set_title(f"ŷ = {affine(w, b)}")
+            low, high = left.get_ylim()
+            away = "above" if min(line) > high else "below" if max(line) < low else ""
+            left.set_title(f"ŷ = {affine(w, b)}" + (away and f", {away} the picture"))
             _bar(right, 0, float(loss(y, predicted)), style.RED)
 
         return frame

@@ -67,7 +67,7 @@ def logistic_training(
             w, b, _ = train(Z, labels, learning_rate, step, 0.0)
             w, losses = np.asarray(w), curve(learning_rate)
             shade_sides(left, grid, predict(Z_grid, w, b))
-            correct = np.mean((predict(Z, w, b) >= 0) == labels)
+            correct = np.mean((predict(Z, w, b) > 0) == labels)
             left.set_title(f"{correct:.1%} right,  ‖w‖ = {number(float(np.linalg.norm(w)))}")
             right.plot(losses, color=style.FAINT, linewidth=2)
             right.plot(losses[: step + 1], **style.TRAINING_CURVE)

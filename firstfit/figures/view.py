@@ -90,6 +90,8 @@ class View:
         return reply(self._layers, {name: value_of(one, now) for (name, one), now in pairs})
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
+        if not request:  # Sent only to keep the connection moving.
+            return
         steps = (
             partial(self._send, key)
             for key in request["keys"]

@@ -105,8 +105,6 @@ def test_scaling():
     X = np.array([[1.0, 5], [2, 5], [3, 5], [4, 5], [100, 5]])
     assert helpers.robust_scale(X).T.tolist() == [[-1, -0.5, 0, 0.5, 48.5], [0] * 5]
     assert helpers.standardize([5], like=[0, 2]).tolist() == [4]
-    train, test = helpers.scale_split(np.array([[0.0], [2]]), np.array([[5.0]]))
-    assert (train.tolist(), test.tolist()) == ([[-1], [1]], [[4]])
     w, b = helpers.original_units(np.array([6.0]), 1, np.array([10.0]), np.array([2.0]))
     assert (*w, b) == (3, -29)
 

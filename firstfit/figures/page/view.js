@@ -154,9 +154,17 @@ async function render({ model, el, host, signal }) {
   show(first);
   follow();
   return () => {
+    // The page keeps hold of a closed widget for a long time, so leave it nothing heavy.
+    frames.clear();
+    el.replaceChildren();
+    picture.host.shadowRoot.replaceChildren();
     watcher.disconnect();
     [dimTimer, restTimer, planTimer].forEach(clearTimeout);
   };
 }
 
-export default { render };
+function initialize({ model }) {
+  return () => Object.assign(model.get("setup"), { fixed: [], first: null });
+}
+
+export default { initialize, render };
