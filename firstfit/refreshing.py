@@ -54,6 +54,7 @@ def _execute(notebook: NotebookNode, path: Path) -> None:
         manager,
         timeout=_SECONDS_A_CELL,
         allow_errors=True,
+        shutdown_kernel="immediate",  # Asked politely, a kernel sometimes leaves a traceback.
         coalesce_streams=True,
         record_timing=False,
         store_widget_state=False,
