@@ -65,7 +65,7 @@ def time_peers(browser, lab):
     for way in peers.WAYS:
         with showing(browser, lab, peers.cell(way)) as output:
             handle = output.locator(".noUi-handle")
-            presses[way] = timing.key_press(handle, 25, quiet_ms=300)
+            presses[way] = timing.key_press(handle, 25)
             dragged = timing.drag(handle)
         with showing(browser, lab, peers.cell(way, FINE_STEP)) as output:
             row(way, presses[way], *map(float, dragged), timing.jump(output))
@@ -73,7 +73,7 @@ def time_peers(browser, lab):
         far = replace(lab, url=lab.url.replace(str(lab.port), str(port)))
         with showing(browser, far, peers.cell("live")) as output:
             handle = output.locator(".noUi-handle")
-            pressed = timing.key_press(handle, 25, quiet_ms=300)
+            pressed = timing.key_press(handle, 25)
             row("live, 80 ms away", pressed, *map(float, timing.drag(handle)), "")
     return min(time for way, time in presses.items() if way != "live")
 
@@ -84,7 +84,7 @@ def time_demo(demo, where):
     for handle in demo.locator(".noUi-handle").all():
         timing.look_at(demo)
         name = f"{where}, {handle.get_attribute('aria-label')}"
-        times[name] = timing.key_press(handle, 9, quiet_ms=80)
+        times[name] = timing.key_press(handle, 7)
         demo.locator(".firstfit-reset").click()
     return times
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 PROBE = Path(__file__).with_name("probe.js")
 IN_VIEW_MS = 1000
+QUIET_MS = 300  # A picture that has not changed for this long is finished.
 
 
 def new_page(browser, width=1400, height=900, density=2):
@@ -22,7 +23,7 @@ def look_at(output):
     output.page.wait_for_timeout(IN_VIEW_MS)
 
 
-def key_press(handle, presses, quiet_ms):
+def key_press(handle, presses):
     """The median time from an arrow key to the picture. It turns round at the slider's ends."""
     page = handle.page
     handle.focus()
@@ -31,7 +32,7 @@ def key_press(handle, presses, quiet_ms):
         now, low, high = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min", "max"))
         key = "ArrowLeft" if now == high else "ArrowRight" if now == low else key
         page.keyboard.press(key)
-        times.append(page.evaluate("ms => probe.latency(ms)", quiet_ms))
+        times.append(page.evaluate("ms => probe.latency(ms)", QUIET_MS))
     return statistics.median(time for time in times if time is not None)
 
 
@@ -50,5 +51,5 @@ def jump(output, clicks=10):
     for place in places:
         page.wait_for_timeout(random.uniform(0, 17))  # No fixed phase against the screen's frames.
         page.mouse.click(track["x"] + place * track["width"], track["y"] + track["height"] / 2)
-        times.append(page.evaluate("probe.latency(400)"))
+        times.append(page.evaluate("ms => probe.latency(ms)", QUIET_MS))
     return statistics.median(times)

@@ -116,7 +116,7 @@ def test_toggles_choices_and_play_work_by_keyboard(notebook):
 
 
 def test_points_are_dragged_added_and_removed(notebook):
-    page = notebook("demo = showing(p=Points([(2, 2)]))\ndemo", "demo.controls['p'].value.round()")
+    page = notebook("demo = showing(p=Points([(2, 2)]))\ndemo")
     area = page.locator(".area").bounding_box()
 
     def at(x, y):
@@ -136,8 +136,7 @@ def test_points_are_dragged_added_and_removed(notebook):
     shows(page, "[[7.0, 4.0], [5.0, 5.0]]")
     page.locator(".handle").first.dblclick()
     shows(page, "[[5.0, 5.0]]")
-    run_cell(page, 2)
-    expect(page.locator(".jp-OutputArea").nth(2)).to_contain_text("[[5., 5.]]")
+    becomes(page, "demo.controls['p'].value.round().tolist()", "[[5.0, 5.0]]")
 
 
 def test_the_learners_own_function_drives_a_demo(notebook):
@@ -201,15 +200,20 @@ def evaluate(page, expression):
     )
 
 
+def becomes(page, expression, expected):
+    for _ in range(600):
+        if (value := evaluate(page, expression)) == expected:
+            break
+        page.wait_for_timeout(100)
+    assert value == expected
+
+
 def test_looking_ahead_fetches_each_stop_once_and_then_needs_no_kernel(notebook):
     page = notebook(
         "drawn = []\nlog = drawn.append\n"
         "showing(lambda t: log(t), t=FloatLogSlider(1, min=-1, max=1, step=0.1))"
     )
-    for _ in range(600):
-        if evaluate(page, "len(set(drawn))") == "21":
-            break
-        page.wait_for_timeout(100)
+    becomes(page, "len(set(drawn))", "21")
     for _ in range(10):
         page.get_by_role("slider").press("ArrowRight")
     shows(page, "'t': 10.0}")

@@ -45,6 +45,22 @@ function plainControl(model, { field }) {
   };
 }
 
+const SYNC_MS = 100;
+
+/**
+ * Tell the kernel a control's value a moment after it moves, and not at once. A frame does not need
+ * it, and each message makes JupyterLab redraw its busy signs, which costs more than the picture.
+ */
+async function syncGently(manager, reference) {
+  const model = await manager.get_model(reference.replace("anywidget:", ""));
+  if (Object.hasOwn(model, "save_changes")) return;
+  const save = model.save_changes.bind(model);
+  let timer;
+  model.save_changes = (...args) => {
+    timer ??= setTimeout(() => ((timer = undefined), save(...args)), SYNC_MS);
+  };
+}
+
 /** ipywidgets leaves a slider's handle and the play buttons without a name for screen readers. */
 function nameControls(panel) {
   for (const slider of panel.querySelectorAll(".widget-slider")) {

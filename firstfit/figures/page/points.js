@@ -37,7 +37,7 @@ function pointsControl(model, { points: { box, scales, most, noun } }, picture) 
   const now = () => model.get("value");
   function change(points) {
     model.set("value", points);
-    saveChanges(model);
+    model.save_changes();
   }
   function add(point) {
     if (now().length >= most) return;

@@ -1,19 +1,12 @@
 // Keeps the picture in step with the controls, and fetches the frames that may be wanted next.
 
 const DIM_AFTER_MS = 250;
-const REST_MS = 120;
-
-function saveChanges(model) {
-  try {
-    model.save_changes();
-  } catch {
-    // The kernel is gone. The frames already fetched still play.
-  }
-}
+const REST_MS = 500;
 
 async function render({ model, el, host, signal }) {
   const setup = model.get("setup");
   const channel = await host.getModel(setup.panel);
+  await Promise.all(setup.controls.map((about) => syncGently(model.widget_manager, about.model)));
   const models = await Promise.all(setup.controls.map((about) => host.getModel(about.model)));
   const picture = buildPicture(el, setup);
   const controls = setup.controls.map((about, index) =>
@@ -119,7 +112,7 @@ async function render({ model, el, host, signal }) {
     models.forEach((one, index) => {
       if (one.get("playing")) one.set("playing", false);
       one.set(setup.controls[index].field, setup.start[index]);
-      saveChanges(one);
+      one.save_changes();
     });
   }
   picture.button("Reset", reset, "firstfit-reset");
