@@ -1,6 +1,7 @@
 """Times each lesson in a real kernel, and `check`: `python benchmarks/lessons.py`."""
 
 import statistics
+import subprocess
 import time
 
 import nbformat
@@ -16,7 +17,7 @@ REPEATS = 3
 def run(sources):
     """The seconds to start a kernel, and then for each cell."""
     start = time.perf_counter()
-    manager, client = start_new_kernel(cwd=bundled_folder())
+    manager, client = start_new_kernel(cwd=bundled_folder(), stderr=subprocess.DEVNULL)
     times = [time.perf_counter() - start]
     for source in sources:
         start = time.perf_counter()

@@ -99,6 +99,15 @@ def test_keys_a_fast_drag_and_reset_end_on_the_right_frame(notebook):
     shows(page, "'t': 5}")
 
 
+def test_no_key_press_is_lost_and_the_kernel_hears_the_last(notebook):
+    page = notebook("showing(lambda t: time.sleep(0.02), t=older)")
+    page.get_by_role("slider").focus()
+    for press in range(60):
+        page.keyboard.press("ArrowRight", delay=press % 7 * 10)
+    shows(page, "'t': 60}")
+    becomes(page, "older.value", "60")
+
+
 def test_toggles_choices_and_play_work_by_keyboard(notebook):
     page = notebook(
         "showing(on=Checkbox(False), size=Dropdown(options=[('small', 1), ('large', 50)]),"

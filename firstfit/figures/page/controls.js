@@ -53,11 +53,20 @@ const SYNC_MS = 100;
  */
 async function syncGently(manager, reference) {
   const model = await manager.get_model(reference.replace("anywidget:", ""));
-  if (Object.hasOwn(model, "save_changes")) return;
+  if (Object.hasOwn(model, "save_changes") || model._pending_msgs === undefined) return;
   const save = model.save_changes.bind(model);
   let timer;
   model.save_changes = (...args) => {
-    timer ??= setTimeout(() => ((timer = undefined), save(...args)), SYNC_MS);
+    if (timer === undefined) {
+      // While it thinks that a message is on its way, the model holds changes back by itself, and
+      // does not let the echo of an older value undo them.
+      model._pending_msgs++;
+      timer = setTimeout(() => {
+        timer = undefined;
+        model._handle_status({ content: { execution_state: "idle" } });
+      }, SYNC_MS);
+    }
+    save(...args);
   };
 }
 
