@@ -11,7 +11,7 @@ from firstfit.lessons import bundled_folder, bundled_lessons
 from tests.harness.lessons import solved
 
 IMPORTS = "import numpy, matplotlib.pyplot, ipywidgets"
-REPEATS = 3
+REPEATS = 5
 
 
 def run(sources):
@@ -29,28 +29,37 @@ def run(sources):
     return times
 
 
-def typical(sources):
-    return [
-        statistics.median(cell)
-        for cell in zip(*(run(sources) for _ in range(REPEATS)), strict=True)
-    ]
+def figures(cells):
+    """One run, beside its own baseline, since a machine's speed drifts from minute to minute."""
+    start, imports = run([IMPORTS])
+    times = run([solved(cell.source) for cell in cells])
+    timed = list(zip(cells, times[1:], strict=True))
+    first_picture = next(at for at, cell in enumerate(cells) if has_picture(cell))
+    checks = [seconds for cell, seconds in timed if "\ncheck(" in cell.source]
+    return (
+        times[1] / imports,
+        sum(times[1 : first_picture + 2]) / imports,
+        sum(times),
+        sum(times) / (start + imports),
+        1000 * max(checks, default=0),
+    )
+
+
+def has_picture(cell):
+    return any("image/png" in output.get("data", {}) for output in cell.outputs)
 
 
 def main():
-    start, imports = typical([IMPORTS])
-    print(f"Starting a kernel takes {start:.2f} s, and `{IMPORTS}` {imports:.2f} s.\n")
-    print("| Lesson | First cell / imports | Whole, s | / (start + imports) | Slowest check, ms |")
-    print("|---|---|---|---|---|")
+    print(
+        "| Lesson | First cell / imports | To the first picture / imports | Whole, s "
+        "| Whole / (start + imports) | Slowest check, ms |\n|---|---|---|---|---|---|"
+    )
     for lesson in bundled_lessons():
-        cells = nbformat.read(lesson, 4).cells
-        sources = [solved(cell.source) for cell in cells if cell.cell_type == "code"]
-        times = typical(sources)
-        checks = [t for source, t in zip(sources, times[1:], strict=True) if "\ncheck(" in source]
-        print(
-            f"| {lesson.stem} | {times[1] / imports:.2f} | {sum(times):.1f} "
-            f"| {sum(times) / (start + imports):.1f} | {1000 * max(checks, default=0):.0f} |",
-            flush=True,
-        )
+        cells = [cell for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
+        runs = [figures(cells) for _ in range(REPEATS)]
+        medians = map(statistics.median, zip(*runs, strict=True))
+        row = "| {} | {:.2f} | {:.2f} | {:.1f} | {:.1f} | {:.0f} |"
+        print(row.format(lesson.stem, *medians), flush=True)
 
 
 if __name__ == "__main__":
