@@ -141,11 +141,12 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, *, lam: float = 0) -> LogisticModel
     X, y = inputs.as_data(X, places)
     inputs.check_not_negative(lam, "lam")
     # Centre on a middle value, which no outlier can drag away from the other points.
-    middle = np.sort(X, axis=0)[len(X) // 2]
+    middle = np.partition(X, len(X) // 2, axis=0)[len(X) // 2]
     centred = X - middle
     centred[np.abs(centred) <= ROUNDING * np.abs(middle)] = 0  # 0.1 + 0.2 is no different from 0.3
     Q = row_space(centred) if is_wide(X) else np.eye(X.shape[1])
-    theta, has_optimum = newton(with_ones(centred @ Q), y, np.append(np.full(Q.shape[1], lam), 0))
+    A = np.asfortranarray(with_ones(centred @ Q))  # stored by columns, which is quicker here
+    theta, has_optimum = newton(A, y, np.append(np.full(Q.shape[1], lam), 0))
     if not has_optimum:
         warnings.warn(
             "The classes are separable, so no finite optimum exists: larger weights always lower "
