@@ -13,6 +13,13 @@ import typer
 
 from firstfit.problem import Problem
 
+# The options of the commands that start a server.
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+Port = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="The port to listen on.", show_default="a free one"),
+]
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from firstfit.commands import NoBrowser, Port
 from firstfit.lessons import default_folder
 
 
@@ -13,13 +14,8 @@ def lab(
         Path | None,
         typer.Argument(help="Where your copies are kept.", show_default="~/firstfit-lessons"),
     ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
-    port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, help="The port to listen on.", show_default="a free one"),
-    ] = None,
+    no_browser: NoBrowser = False,
+    port: Port = None,
 ) -> None:
     """Open your own copies of the lessons in JupyterLab. This is the default command."""
     from firstfit.copies import copy_lessons

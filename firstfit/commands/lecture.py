@@ -5,16 +5,13 @@ from typing import Annotated
 
 import typer
 
+from firstfit.commands import NoBrowser, Port
+
 
 def lecture(
     lesson: Annotated[str, typer.Argument(help="A lesson's number, or the path of any notebook.")],
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
-    port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, help="The port to listen on.", show_default="a free one"),
-    ] = None,
+    no_browser: NoBrowser = False,
+    port: Port = None,
     pdf: Annotated[
         Path | None, typer.Option(help="Write a handout to this file instead, a slide a page.")
     ] = None,
