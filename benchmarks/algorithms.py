@@ -29,7 +29,7 @@ from firstfit import datasets
 from helpers.inputs import Indices, Matrix, Vector
 
 Job = Callable[[], Any]
-SECONDS_A_JOB = 0.3
+SECONDS_A_JOB = 0.6
 SHORTEST_TIMING = 0.01  # quicker calls are timed in a batch, since a CPU clock can be coarse
 MSE = "neg_mean_squared_error"
 
@@ -184,38 +184,41 @@ METHODS: dict[str, Callable[[int, int], Case]] = {
 }
 
 
-def run(job: Job) -> tuple[Any, float]:
-    """The job's answer, and the seconds that a call takes."""
-    began = time.process_time()
-    answer = job()
-    timings = [time.process_time() - began]
-    while time.process_time() - began < SECONDS_A_JOB:
-        start, calls = time.process_time(), 0
-        while (spent := time.process_time() - start) < SHORTEST_TIMING:
-            job()
-            calls += 1
-        timings.append(spent / calls)
-    return answer, min(timings[1:] or timings)
+def seconds(job: Job) -> float:
+    start, calls = time.process_time(), 0
+    while (spent := time.process_time() - start) < SHORTEST_TIMING:
+        job()
+        calls += 1
+    return spent / calls
 
 
-def compare(name: str, size: str, case: Case, target: float) -> float:
-    """Print one row of the table, and return our time."""
-    answer, ours = run(case.ours)
-    rivals = []
-    for way, job in case.theirs.items():
-        their_answer, seconds = run(job)
-        if np.abs(np.subtract(answer, their_answer)).max() <= case.tolerance * np.abs(answer).max():
-            rivals.append((seconds, way))
+def best_times(*jobs: Job) -> list[float]:
+    """The least time of each job. They take turns, so that a slow spell touches them all."""
+    began, rounds = time.process_time(), []
+    while len(rounds) < 3 or time.process_time() - began < SECONDS_A_JOB * len(jobs):
+        rounds.append([seconds(job) for job in jobs])
+    return list(np.min(rounds, axis=0))
+
+
+def compare(name: str, size: str, case: Case, target: float) -> None:
+    """Print one row of the table."""
+    answer = case.ours()
+    slack = case.tolerance * np.abs(answer).max()
+    rivals = {
+        way: job
+        for way, job in case.theirs.items()
+        if np.abs(np.subtract(answer, job())).max() <= slack
+    }
     if not rivals:
         raise SystemExit(f"{name} at {size}: no solver of scikit-learn's reached the same answer.")
-    theirs, way = min(rivals)
+    ours, *others = best_times(case.ours, *rivals.values())
+    theirs, way = min(zip(others, rivals, strict=True))
     verdict = "met" if theirs / ours >= target else "missed"
     print(
         f"| {name} | {size} | {ours * 1e3:,.2f} | {theirs * 1e3:,.2f} | {way} "
         f"| {theirs / ours:.2f} | {target:g}, {verdict} |",
         flush=True,
     )
-    return ours
 
 
 def main() -> None:
@@ -225,10 +228,9 @@ def main() -> None:
     )
     print("| Job | Size | helpers (ms) | scikit-learn (ms) | Its solver | Speed ratio | Target |")
     print("|---|---|---:|---:|---|---:|---|")
-    small = {name: compare(name, "300 × 2", case(300, 2), 2) for name, case in METHODS.items()}
-    large = {
-        name: compare(name, "20,000 × 10", case(20_000, 10), 0.5) for name, case in METHODS.items()
-    }
+    for n, d, target in ((300, 2, 2), (20_000, 10, 0.5)):
+        for name, case in METHODS.items():
+            compare(name, f"{n:,} × {d}", case(n, d), target)
     compare("Sweep over λ", "60 × 40", lambda_sweep(), 2)
     compare("Sweep over k", "342 × 2", k_sweep(), 2)
     print(
@@ -236,9 +238,9 @@ def main() -> None:
     )
     print("| Job | 300 to 3,000 × 2 | 2,000 to 20,000 × 10 |\n|---|---:|---:|")
     for name, case in METHODS.items():
-        from_small = run(case(3_000, 2).ours)[1] / small[name]
-        to_large = large[name] / run(case(2_000, 10).ours)[1]
-        print(f"| {name} | {from_small:.1f} | {to_large:.1f} |", flush=True)
+        sizes = (300, 2), (3_000, 2), (2_000, 10), (20_000, 10)
+        times = best_times(*(case(n, d).ours for n, d in sizes))
+        print(f"| {name} | {times[1] / times[0]:.1f} | {times[3] / times[2]:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
