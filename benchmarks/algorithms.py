@@ -88,7 +88,7 @@ def logistic(n: int, d: int) -> Case:
     X, y = regression_data(n, d)
     theirs: dict[str, Job] = {
         f"{solver}, tol {tol:g}": partial(
-            their_weights, LogisticRegression(C=1, solver=solver, tol=tol, max_iter=1000), X, y > 0
+            their_weights, LogisticRegression(solver=solver, tol=tol, max_iter=1000), X, y > 0
         )
         for solver in ("lbfgs", "newton-cholesky", "newton-cg")
         for tol in (1e-4, 1e-6)

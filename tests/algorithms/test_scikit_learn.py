@@ -47,14 +47,17 @@ def test_radial_basis_functions():
 @pytest.mark.parametrize(("columns", "lam"), [(2, 0), (10, 0), (30, 0.5), (30, 1e-4), (30, 1e4)])
 def test_logistic(columns, lam):
     X, y = CANCER.iloc[:, 1 : 1 + columns], CANCER["diagnosis"]
-    C = 1 / (2 * lam) if lam else np.inf
+    # The name of their penalty depends on the version, so we weight the rows instead.
+    weights = np.full(len(y), 1 / (2 * lam) if lam else 1e30)
     ours = helpers.fit_logistic(X, y, lam=lam)
-    theirs = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X, y, weights)
     assert_allclose([*ours.w, ours.b], [*theirs.coef_[0], *theirs.intercept_], rtol=1e-5)
     p, predicted = ours.predict_proba(X)[:, 1], ours.predict(X)
     assert_array_equal(predicted, theirs.predict(X))
     assert helpers.cross_entropy(p, y) == approx(metrics.log_loss(y, p))
-    expected = metrics.precision_recall_fscore_support(y, predicted, labels=["malignant"])
+    expected = metrics.precision_recall_fscore_support(
+        y, predicted, labels=["malignant"], average=None
+    )
     assert helpers.precision_recall(y, predicted) == approx(np.ravel(expected[:2]))
 
 
