@@ -102,12 +102,14 @@ async def serving(notebook: Path, port: int | None) -> AsyncIterator[Addresses]:
                 for route, handler, *rest in voila.init_handlers()
             ),
         ]
-        server = HTTPServer(web.Application(handlers, **settings))
+        application = web.Application(handlers, **settings)
+        server = HTTPServer(application)
         server.add_sockets(sockets)
         try:
             yield Addresses(address, f"http://{host}/enter/{ticket}")
         finally:
             server.stop()
+            application.settings["ending"] = True
             logging.disable()  # whatever is cut short now would complain
             await voila.kernel_manager.shutdown_all(now=True)
 
@@ -159,7 +161,7 @@ class _Lifeline(WebSocketHandler, JupyterHandler):  # type: ignore[misc]
             if self.ws_connection is None:
                 await kernels.shutdown_kernel(kernel, now=True)
             await asyncio.sleep(0.5)
-        self.close(reason="kernel", code=1000)
+        self.close(reason="server" if self.settings.get("ending") else "kernel", code=1000)
 
 
 class _Ticket(web.RequestHandler):

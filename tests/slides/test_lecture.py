@@ -247,12 +247,25 @@ def test_a_reload_brings_back_a_lecture_whose_kernel_died(page, lecture):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_leaves_no_kernel(page, lecture):
     running = kernels(lecture)
+    # Watchers at every phase of their polling, so that one looks just as the kernel is ended.
+    page.evaluate(
+        """async () => {
+            const {kernelId} = JSON.parse(document.getElementById("jupyter-config-data").text);
+            window.reasons = [];
+            for (let count = 0; count < 25; count++) {
+                const socket = new WebSocket(`ws://${location.host}/lifeline/${kernelId}`);
+                reasons.push(new Promise(told => socket.onclose = ({reason}) => told(reason)));
+                await new Promise(later => setTimeout(later, 20));
+            }
+        }"""
+    )
     lecture.process.send_signal(signal.SIGINT)
     assert lecture.process.wait(30) == 0
     assert running
     assert not any(kernel.is_running() for kernel in running)
     assert "Traceback" not in lecture.log.read_text("utf-8")
     expect(page.get_by_role("alert")).to_contain_text("stopped in its terminal", timeout=30_000)
+    assert "kernel" not in page.evaluate("Promise.all(reasons)")
 
 
 def test_the_handout_has_a_page_a_slide_with_everything_on_it(browser, talk, tmp_path):
