@@ -25,6 +25,7 @@ from sklearn.model_selection import cross_val_score, validation_curve
 from threadpoolctl import threadpool_limits
 
 import helpers
+from benchmarks.turns import best_times
 from firstfit import datasets
 from helpers.inputs import Indices, Matrix, Vector
 
@@ -192,12 +193,7 @@ def seconds(job: Job) -> float:
     return spent / calls
 
 
-def best_times(*jobs: Job) -> list[float]:
-    """The least time of each job. They take turns, so that a slow spell touches them all."""
-    began, rounds = time.process_time(), []
-    while len(rounds) < 3 or time.process_time() - began < SECONDS_A_JOB * len(jobs):
-        rounds.append([seconds(job) for job in jobs])
-    return list(np.min(rounds, axis=0))
+cpu_times = partial(best_times, timer=seconds, rounds=3, cpu_seconds_each=SECONDS_A_JOB)
 
 
 def compare(name: str, size: str, case: Case, target: float) -> None:
@@ -211,7 +207,7 @@ def compare(name: str, size: str, case: Case, target: float) -> None:
     }
     if not rivals:
         raise SystemExit(f"{name} at {size}: no solver of scikit-learn's reached the same answer.")
-    ours, *others = best_times(case.ours, *rivals.values())
+    ours, *others = cpu_times([case.ours, *rivals.values()])
     theirs, way = min(zip(others, rivals, strict=True))
     verdict = "met" if theirs / ours >= target else "missed"
     print(
@@ -239,7 +235,7 @@ def main() -> None:
     print("| Job | 300 to 3,000 × 2 | 2,000 to 20,000 × 10 |\n|---|---:|---:|")
     for name, case in METHODS.items():
         sizes = (300, 2), (3_000, 2), (2_000, 10), (20_000, 10)
-        times = best_times(*(case(n, d).ours for n, d in sizes))
+        times = cpu_times(case(n, d).ours for n, d in sizes)
         print(f"| {name} | {times[1] / times[0]:.1f} | {times[3] / times[2]:.1f} |", flush=True)
 
 

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.turns import best_times
 from firstfit import read_table
 
 ROWS, TARGET = 100_000, 3.0
@@ -52,14 +53,10 @@ def save(table: pd.DataFrame, path: Path, form: dict[str, Any]) -> dict[str, Any
     return {option: value for option, value in form.items() if option != "quoting"}
 
 
-def best_times(*reads: Callable[[], object]) -> list[float]:
-    """The least of five timings of each, taken in turn so that a busy spell touches all."""
-    times = np.zeros((5, len(reads)))
-    for repeat, which in np.ndindex(times.shape):
-        start = time.perf_counter()
-        reads[which]()
-        times[repeat, which] = time.perf_counter() - start
-    return list(times.min(axis=0))
+def wall_seconds(read: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    read()
+    return time.perf_counter() - start
 
 
 def peak_megabytes(read: Callable[[], object]) -> float:
@@ -84,7 +81,7 @@ def main() -> None:
             told = save(make_table(rows), path, FORMS[name])
             ours, theirs = partial(read_table, path), partial(pd.read_csv, path, **told)
             pd.testing.assert_frame_equal(ours(), theirs())
-            our_time, their_time = best_times(ours, theirs)
+            our_time, their_time = best_times([ours, theirs], wall_seconds, rounds=5)
             worst = max(worst, our_time / their_time)
             print(
                 f"| {rows:,} | {name} | {our_time:.2f} | {their_time:.2f} "
